@@ -11,6 +11,7 @@ import numpy as np
 
 from recommender import budget
 from recommender.model import Film, Model
+from recommender.nearest import leaves_films_out, nearest_films
 from recommender.neighbors import Neighbors
 from recommender.picks import Query, Terms
 from recommender.progress import Progress
@@ -31,29 +32,40 @@ class Binary(Model):
     """Holds the cosines, all or the highest, or else the signs from which they follow."""
 
     method = "binary"
+    has_neighborhood = True
 
     @property
     def has_stars(self) -> bool:
         return False
 
     def _scores(self, query: Query) -> np.ndarray:
+        if leaves_films_out(query, self._neighbors_used(query)):
+            return super()._predict(query, np.arange(len(self.items)))
         missing = 0 if self._scores_every_film(query) else np.nan
         return self._cosines.sums(query.films, _factors(query), missing)
 
     def _terms(self, query: Query, targets: np.ndarray) -> list[Terms | None]:
         factors, always = _factors(query), self._scores_every_film(query)
+        size = self._neighbors_used(query)
         return [
             Terms(sources, cosines, factors[sources]) if always or len(sources) else None
-            for sources, cosines in self._cosines.toward(query.films, targets)
+            for sources, cosines in nearest_films(self._cosines.toward, query, targets, size)
         ]
 
     def _predict(self, query: Query, targets: np.ndarray) -> np.ndarray:
+        if leaves_films_out(query, self._neighbors_used(query)):
+            return super()._predict(query, targets)
         return np.append(self._scores(query), np.nan)[targets]
 
+    def _neighbors_used(self, query: Query) -> int | None:
+        """Return the query's neighbourhood size, or None if all of its films count."""
+        trained_with = None if query.is_basket else self.info.get("neighbors_used")
+        return query.neighbors_used or trained_with
+
     def _scores_every_film(self, query: Query) -> bool:
-        """If no cosine was dropped, a sum with no terms is known to be 0."""
-        kept = self.info["neighbors"]
-        return len(query.films) > 0 and (kept is None or kept >= len(self.items) - 1)
+        """Return whether a sum with no terms is known to be 0, because no cosine was dropped."""
+        stored = self.info["neighbors"]
+        return len(query.films) > 0 and (stored is None or stored >= len(self.items) - 1)
 
     @cached_property
     def _cosines(self) -> Signs | Neighbors:
@@ -61,22 +73,30 @@ class Binary(Model):
 
 
 def _factors(query: Query) -> np.ndarray:
+    """Return +1 or -1 for each of the query's films."""
     return query.values if query.is_basket else to_signs(query.values).astype(np.float64)
 
 
 def build(
-    ratings: "Ratings", neighbors: int | None, films: Sequence[Film], progress: Progress
+    ratings: "Ratings",
+    neighbors: int | None,
+    films: Sequence[Film],
+    progress: Progress,
+    neighbors_used: int | None = None,
 ) -> Binary:
+    """Return a model that holds the signs if they fit the budget, and their cosines if not."""
     from recommender.similarity import cosines  # brings in numba
 
-    values = to_signs(ratings.stars)
-    kept: Signs | Neighbors
-    if neighbors is None and len(values) * Signs.BYTES_PER_RATING <= budget.SIGN_BYTES:
-        holds, kept = "signs", Signs.of(ratings, values)
+    signs = to_signs(ratings.stars)
+    weights: Signs | Neighbors
+    if neighbors is None and len(signs) * Signs.BYTES_PER_RATING <= budget.SIGN_BYTES:
+        holds, weights = "signs", Signs.of(ratings, signs)
     else:
-        holds, (kept, neighbors) = "cosines", cosines(ratings, values, neighbors, -np.inf, progress)
+        holds = "cosines"
+        weights, neighbors = cosines(ratings, signs, neighbors, -np.inf, progress)
     arrays = {"items": ratings.items, "counts": ratings.counts}
-    return Binary(arrays | kept.to_arrays(), {"neighbors": neighbors, "holds": holds})
+    info = {"neighbors": neighbors, "neighbors_used": neighbors_used, "holds": holds}
+    return Binary(arrays | weights.to_arrays(), info)
 
 
 MODEL = Binary

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from recommender.model import Film, Model
-from recommender.nearest import Poll
-from recommender.neighbors import Neighbors
+from recommender.nearest import NearestAverages, leaves_films_out, nearest_films
+from recommender.neighbors import Links, Neighbors
 from recommender.picks import Query, Terms
 from recommender.progress import Progress
 from recommender.threads import in_order, spans
@@ -20,10 +20,13 @@ NEIGHBORS_USED = 20
 MIN_SIMILARITY = 1e-6
 # A rating this close to its film's mean is at the mean, but for rounding to float32.
 AT_THE_MEAN = 5e-7
+PREDICTED_ONE_BY_ONE = 100  # for more films than this, it is quicker to score them all
 
 
 def prediction(mean: float, w: np.ndarray, offsets: np.ndarray, sources: np.ndarray) -> Terms:
-    """predict(i) = mean(i) + sum of w(i, j) x (r(j) - mean(j)) / sum of w(i, j).
+    """Return the terms of one prediction.
+
+    predict(i) = mean(i) + sum of w(i, j) x (r(j) - mean(j)) / sum of w(i, j).
 
     The films j are those most similar to i among the member's; `offsets` are r(j) - mean(j).
     """
@@ -34,56 +37,54 @@ class Centered(Model):
     """Holds each film's mean rating and its positive cosines, all or the strongest."""
 
     method = "centered"
+    has_neighborhood = True
 
     def _terms(self, query: Query, targets: np.ndarray) -> list[Terms | None]:
+        neighborhoods = nearest_films(self._toward, query, targets, self._neighbors_used(query))
         if query.is_basket:
             return [
                 Terms(sources, w, query.values[sources]) if len(w) else None
-                for sources, w in self._toward(query.films, targets)
+                for sources, w in neighborhoods
             ]
-        order, films, offsets = self._voters(query)
-        found: list[Terms | None] = []
-        for mean, (sources, w) in zip(
-            self._means[targets].tolist(), self._toward(films, targets), strict=True
-        ):
-            used = np.argsort(-w, kind="stable")[: self._used]
-            sources, w = sources[used], w[used].astype(np.float64)
-            found.append(prediction(mean, w, offsets[sources], order[sources]) if len(w) else None)
-        return found
+        offsets = query.values - self._means[query.films]
+        means = self._means[targets].tolist()
+        return [
+            prediction(mean, w, offsets[sources], sources) if len(w) else None
+            for mean, (sources, w) in zip(means, neighborhoods, strict=True)
+        ]
 
-    # The rest gives the same sums for many films at once.
+    # The methods below give the same sums as `_terms`, for many films at once.
 
     def _scores(self, query: Query) -> np.ndarray:
-        if query.is_basket:
-            return self._neighbors.sums(query.films, query.values)
-        return self._poll(query).scores()
+        if not query.is_basket:
+            return self._averages(query).scores()
+        if leaves_films_out(query, query.neighbors_used):
+            return super()._predict(query, np.arange(len(self.items)))
+        return self._neighbors.sums(query.films, query.values)
 
     def _predict(self, query: Query, targets: np.ndarray) -> np.ndarray:
-        if len(targets) > 100:
+        if len(targets) > PREDICTED_ONE_BY_ONE:
             return np.append(self._scores(query), np.nan)[targets]
         return super()._predict(query, targets)
 
     def _contenders(self, query: Query, barred: np.ndarray, n: int) -> np.ndarray:
         if query.is_basket:
             return super()._contenders(query, barred, n)
-        return self._poll(query).contenders(barred, n)
+        return self._averages(query).contenders(barred, n)
 
-    def _poll(self, query: Query) -> Poll:
-        _, films, offsets = self._voters(query)
-        return Poll(self._means, self._neighbors.rows(films), offsets, self._used)
-
-    def _voters(self, query: Query) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the query's (indexes, films, offsets), in the order that breaks ties."""
-        order = query.films.argsort()
+    def _averages(self, query: Query) -> NearestAverages:
+        order = query.films.argsort()  # of equally similar films, the more rated one counts
         films = query.films[order]
-        return order, films, query.values[order] - self._means[films]
+        offsets = query.values[order] - self._means[films]
+        size = min(self._neighbors_used(query) or len(films), len(films))
+        return NearestAverages(self._means, self._neighbors.rows(films), offsets, size)
 
-    def _toward(self, sources: np.ndarray, targets: np.ndarray) -> list[tuple[np.ndarray, ...]]:
+    def _neighbors_used(self, query: Query) -> int | None:
+        """Return the query's neighbourhood size. By default all of a basket's films count."""
+        return query.neighbors_used or (None if query.is_basket else self.info["neighbors_used"])
+
+    def _toward(self, sources: np.ndarray, targets: np.ndarray) -> list[Links]:
         return self._neighbors.toward(sources, targets, symmetric=self.info["neighbors"] is None)
-
-    @property
-    def _used(self) -> int:
-        return self.info["neighbors_used"]
 
     @property
     def _means(self) -> np.ndarray:
@@ -101,14 +102,15 @@ def build(
     progress: Progress,
     neighbors_used: int = NEIGHBORS_USED,
 ) -> Centered:
+    """Return a model with the positive cosines of the films' centred ratings."""
     from recommender.similarity import cosines  # brings in numba
 
     means = ratings.totals(ratings.stars)[0] / ratings.counts
     offsets = _offsets(ratings, means)
-    kept, neighbors = cosines(ratings, offsets, neighbors, MIN_SIMILARITY, progress)
+    weights, neighbors = cosines(ratings, offsets, neighbors, MIN_SIMILARITY, progress)
     arrays = {"items": ratings.items, "counts": ratings.counts, "means": means}
-    info: dict[str, Any] = {"neighbors": neighbors, "neighbors_used": neighbors_used}
-    return Centered(arrays | kept.to_arrays(), info)
+    info = {"neighbors": neighbors, "neighbors_used": neighbors_used}
+    return Centered(arrays | weights.to_arrays(), info)
 
 
 def _offsets(ratings: "Ratings", means: np.ndarray) -> np.ndarray:

@@ -29,8 +29,9 @@ def train(
 ) -> Model:
     """Build a model from the columns user, item, rating and, optionally, timestamp.
 
+    MovieLens's own names, userId and movieId, are understood too.
     `neighbors` is how many weights to keep for each film; None is the method's default.
-    `neighbors_used` is how many of the member's films a `centered` prediction rests on.
+    `neighbors_used` is how many of the member's films count towards a textbook method's score.
     """
     if method not in METHODS:
         raise ValueError(f"Unknown method {method!r}: choose from {', '.join(METHODS)}.")
@@ -39,9 +40,7 @@ def train(
         neighbors = int(neighbors)
     options = {}
     if neighbors_used is not None:
-        if method != "centered":
-            raise ValueError(f"neighbors_used is an option of centered, not of {method}.")
-        check_count("neighbors_used", neighbors_used, least=1)
+        model_class(method).check_neighbors_used(neighbors_used)
         options["neighbors_used"] = int(neighbors_used)
     report = progress or silent
     ratings = _prepare(frame, stage(report, 0, 0.1))

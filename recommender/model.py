@@ -60,6 +60,7 @@ class Model(ABC):
     """
 
     method: ClassVar[str]
+    has_neighborhood: ClassVar[bool] = False  # whether queries take `neighbors_used`
 
     def __init__(self, arrays: Mapping[str, np.ndarray], info: dict[str, Any]) -> None:
         self.arrays = arrays
@@ -77,6 +78,17 @@ class Model(ABC):
         """Whether `predict` gives stars."""
         return True
 
+    @classmethod
+    def check_neighbors_used(cls, size: int | None) -> None:
+        """Refuse a neighbourhood size that this method cannot use. None is its default."""
+        if size is None:
+            return
+        check_count("neighbors_used", size, least=1)
+        if not cls.has_neighborhood:
+            raise ValueError(
+                f"The neighbourhood size is an option of binary and centered, not of {cls.method}."
+            )
+
     def positions(self, ids: Iterable[Id]) -> np.ndarray:
         """Return each id's position in `items`, or -1 where it is unknown."""
         return self._index.positions(ids)
@@ -88,13 +100,18 @@ class Model(ABC):
         *,
         candidates: Candidates = None,
         exclude: Iterable[Id] = (),
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
     ) -> list[Pick]:
         """Return the n best films for someone with these ratings, given oldest first.
 
-        `candidates` are ids, or a boolean array aligned with `items`. They and `exclude` apply
-        before the cut to n.
+        `candidates` are ids, or a boolean array aligned with `items`. They, `exclude` and
+        `min_ratings`, the least number of ratings that a listed film has, apply before the cut
+        to n. With `neighbors_used`, a film's score rests on only that many of the rated films:
+        those most similar to it.
         """
-        return self._list(self._member(ratings), n, candidates, exclude)
+        query = self._member(ratings, neighbors_used)
+        return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
 
     def similar(
         self,
@@ -104,25 +121,58 @@ class Model(ABC):
         unlike: Iterable[Id] = (),
         candidates: Candidates = None,
         exclude: Iterable[Id] = (),
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
     ) -> list[Pick]:
         """Return the n films most like `items` and least like `unlike`."""
-        return self._list(self._basket(items, unlike), n, candidates, exclude)
+        query = self._basket(items, unlike, neighbors_used)
+        return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
 
-    def scores(self, ratings: Stars) -> np.ndarray:
+    def scores(
+        self, ratings: Stars, *, neighbors_used: int | None = None, min_ratings: int = 0
+    ) -> np.ndarray:
         """Return the ranking score of each of `items`, rated or not; NaN where it has none."""
-        return rounded(self._scores(self._member(ratings)))
+        scores = rounded(self._scores(self._member(ratings, neighbors_used)))
+        scores[self._rated_less_than(min_ratings)] = np.nan
+        return scores
 
-    def predict(self, ratings: Stars, items: Iterable[Id]) -> np.ndarray:
+    def predict(
+        self,
+        ratings: Stars,
+        items: Iterable[Id],
+        *,
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
+    ) -> np.ndarray:
         """Return one prediction for each film, in order; NaN where there is none."""
-        return rounded(self._predict(self._member(ratings), self.positions(items)))
+        targets = self.positions(items)
+        predictions = rounded(self._predict(self._member(ratings, neighbors_used), targets))
+        predictions[self._too_rare(targets, min_ratings)] = np.nan
+        return predictions
 
-    def explain(self, ratings: Stars, items: Iterable[Id]) -> list[Pick | None]:
+    def explain(
+        self,
+        ratings: Stars,
+        items: Iterable[Id],
+        *,
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
+    ) -> list[Pick | None]:
         """Return the ranking scores of these films with their parts."""
-        return self._explain(ratings, items, self._known_terms)
+        query = self._member(ratings, neighbors_used)
+        return self._explain(query, items, min_ratings, self._known_terms)
 
-    def explain_prediction(self, ratings: Stars, items: Iterable[Id]) -> list[Pick | None]:
+    def explain_prediction(
+        self,
+        ratings: Stars,
+        items: Iterable[Id],
+        *,
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
+    ) -> list[Pick | None]:
         """Return what `predict` gives for these films, with its parts."""
-        return self._explain(ratings, items, self._prediction_terms)
+        query = self._member(ratings, neighbors_used)
+        return self._explain(query, items, min_ratings, self._prediction_terms)
 
     def with_films(self, films: Sequence[Film]) -> Self:
         """Return a model that also knows these films, if the method can use unrated ones."""
@@ -155,7 +205,8 @@ class Model(ABC):
 
     # The shared machinery.
 
-    def _member(self, ratings: Stars) -> Query:
+    def _member(self, ratings: Stars, neighbors_used: int | None = None) -> Query:
+        self.check_neighbors_used(neighbors_used)
         try:
             ratings = ratings if isinstance(ratings, dict) else dict(ratings)
             stars = np.fromiter(ratings.values(), np.float64, len(ratings))
@@ -165,23 +216,44 @@ class Model(ABC):
         films = self.positions(ratings)
         known = films >= 0
         films = films[known]
-        return Query(films, stars[known], self.items[films])
+        return Query(films, stars[known], self.items[films], neighbors_used=neighbors_used)
 
-    def _basket(self, like: Iterable[Id], unlike: Iterable[Id]) -> Query:
+    def _basket(
+        self, like: Iterable[Id], unlike: Iterable[Id], neighbors_used: int | None
+    ) -> Query:
+        self.check_neighbors_used(neighbors_used)
         signs = dict.fromkeys(self._known(like).tolist(), 1.0)
         for film in self._known(unlike).tolist():
             if signs.setdefault(film, -1.0) > 0:
                 raise ValueError(f"Film {self.items[film]} is given as both like and unlike.")
         films = np.fromiter(signs, np.intp)
         values = np.fromiter(signs.values(), np.float64)
-        return Query(films, values, self.items[films], is_basket=True)
+        return Query(
+            films, values, self.items[films], is_basket=True, neighbors_used=neighbors_used
+        )
 
     def _known(self, ids: Iterable[Id]) -> np.ndarray:
         films = self.positions(ids)
         return films[films >= 0]
 
-    def _barred(self, query: Query, candidates: Candidates, exclude: Iterable[Id]) -> np.ndarray:
-        barred = np.concatenate([query.films, self._known(exclude)])
+    def _rated_less_than(self, min_ratings: int) -> np.ndarray:
+        """Return the positions of the films with fewer ratings than this."""
+        check_count("min_ratings", min_ratings, least=0)
+        return np.flatnonzero(self.counts < min_ratings) if min_ratings else np.empty(0, np.intp)
+
+    def _too_rare(self, targets: np.ndarray, min_ratings: int) -> np.ndarray:
+        """Return for each target whether it has too few ratings. An unknown film has none."""
+        check_count("min_ratings", min_ratings, least=0)
+        counts = np.zeros(len(targets), np.int64)
+        counts[targets >= 0] = self.counts[targets[targets >= 0]]
+        return counts < min_ratings
+
+    def _barred(
+        self, query: Query, candidates: Candidates, exclude: Iterable[Id], min_ratings: int
+    ) -> np.ndarray:
+        barred = np.concatenate(
+            [query.films, self._known(exclude), self._rated_less_than(min_ratings)]
+        )
         if candidates is None:
             return barred
         if isinstance(candidates, np.ndarray) and candidates.dtype == bool:
@@ -194,11 +266,8 @@ class Model(ABC):
         outside[barred] = True
         return np.flatnonzero(outside)
 
-    def _list(
-        self, query: Query, n: int, candidates: Candidates, exclude: Iterable[Id]
-    ) -> list[Pick]:
+    def _list(self, query: Query, n: int, barred: np.ndarray) -> list[Pick]:
         check_count("n", n, least=0)
-        barred = self._barred(query, candidates, exclude)
         if n == 0:
             return []
         scores = self._contenders(query, barred, int(n))
@@ -226,17 +295,20 @@ class Model(ABC):
 
     def _explain(
         self,
-        ratings: Stars,
+        query: Query,
         items: Iterable[Id],
+        min_ratings: int,
         find_terms: Callable[[Query, np.ndarray], Sequence[Terms | None]],
     ) -> list[Pick | None]:
-        query, items = self._member(ratings), id_list(items)
+        items = id_list(items)
+        targets = self.positions(items)
+        too_rare = self._too_rare(targets, min_ratings)
 
         def pick(item: Id, terms: Terms) -> Pick:
             return Pick(item, float(rounded(np.array(terms.total))), query, lambda: terms)
 
-        found = zip(items, find_terms(query, self.positions(items)), strict=True)
-        return [pick(item, terms) if terms else None for item, terms in found]
+        found = zip(items, find_terms(query, targets), too_rare, strict=True)
+        return [pick(item, terms) if terms and not rare else None for item, terms, rare in found]
 
     @cached_property
     def _tie_ranks(self) -> np.ndarray:

@@ -1,14 +1,16 @@
-"""Weighted averages over each film's k nearest voters, for all films at once.
+"""Neighbourhoods: for each film, the k of a member's films that are most similar to it.
 
-Most films have at most k voters, and their averages are two sums. Only the crowded films need
-their voters sorted, and for a short list most of those can be ruled out first.
+`nearest_films` lists them film by film. `NearestAverages` gives `centered`'s averages over them
+for all films at once.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.neighbors import Rows, add_up
+from recommender.neighbors import Links, Rows, add_up
+from recommender.picks import Query
 from recommender.ranking import TIE, nth_best
 from recommender.threads import spans
 
@@ -17,11 +19,37 @@ WEIGHT_MASK = 2**WEIGHT_BITS - 1
 FEW_VOTES = 1500  # sorting this many costs less than ruling some out
 
 
-@dataclass(frozen=True)
-class Poll:
-    """A film's score is its base plus the average vote of its k nearest voters, by weight.
+def leaves_films_out(query: Query, k: int | None) -> bool:
+    """Return whether a neighbourhood of size k is too small to hold all of the query's films."""
+    return k is not None and k < len(query.films)
 
-    Weights are from 0 to 1. Of equally near voters, the earlier counts.
+
+def nearest_films(
+    toward: Callable[[np.ndarray, np.ndarray], list[Links]],
+    query: Query,
+    targets: np.ndarray,
+    k: int | None,
+) -> list[Links]:
+    """Return each target's links from the k query films with the highest weights, or from all.
+
+    `toward` finds the links. Of two films with equal weights, the more rated one comes first.
+    """
+    order = query.films.argsort()
+    neighborhoods = []
+    for sources, weights in toward(query.films[order], targets):
+        nearest = slice(None) if k is None else np.argsort(-weights, kind="stable")[:k]
+        neighborhoods.append((order[sources[nearest]], weights[nearest].astype(np.float64)))
+    return neighborhoods
+
+
+@dataclass(frozen=True)
+class NearestAverages:
+    """Scores each film as its base plus the weighted average vote of its k nearest voters.
+
+    A film's voters are the member's films that have a weight, from 0 to 1, towards it. Of equally
+    near voters, the earlier counts. Most films have at most k voters, so their averages are two
+    sums. Only the "crowded" films, which have more, need their voters sorted, and for a short list
+    most of those can be ruled out first.
     """
 
     base: np.ndarray  # float64, for each film

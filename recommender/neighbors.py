@@ -7,6 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+# The links to one film: indexes into some source films, and the weight from each of those.
+Links = tuple[np.ndarray, np.ndarray]
+
 
 def position_type(films: int) -> type[np.integer]:
     """Return the smallest type that numbers this many films."""
@@ -101,7 +104,7 @@ class Neighbors:
 
     def toward(
         self, sources: np.ndarray, targets: np.ndarray, *, symmetric: bool = False
-    ) -> list[tuple[np.ndarray, ...]]:
+    ) -> list[Links]:
         """Return for each of the distinct `targets` its (ascending indexes into sources, weights).
 
         If the weights are `symmetric`, whichever side has fewer films is the one read.

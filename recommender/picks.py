@@ -29,6 +29,7 @@ class Query:
     values: np.ndarray  # float64: stars, or in a basket +1 for like and -1 for unlike
     items: np.ndarray  # the films' ids
     is_basket: bool = False
+    neighbors_used: int | None = None  # how many of the films count towards each score
 
 
 class Terms(NamedTuple):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from recommender.columns import with_standard_names
 from recommender.ids import id_array, most_rated_first
 from recommender.kernels import layout, read_only
 from recommender.model import check_stars
@@ -66,7 +67,9 @@ def prepare(frame: pd.DataFrame, progress: Progress = silent) -> Ratings:
     Where times are equal or absent, the later row is the newer.
     """
     progress(0)
-    _check_columns(frame)
+    frame = with_standard_names(frame)
+    if len(frame) > MAX_RATINGS:
+        raise ValueError(f"There are {len(frame):,} ratings; the limit is {MAX_RATINGS:,}.")
     stars = _stars(frame["rating"])
     parts = spans(len(frame), max(-(-len(frame) // min(thread_count(), 4)), CHUNK))
     users, films = in_order(lambda name: _number(frame[name], parts), ["user", "item"])
@@ -94,17 +97,6 @@ def prepare(frame: pd.DataFrame, progress: Progress = silent) -> Ratings:
         rows,
         frame.get("timestamp"),
     )
-
-
-def _check_columns(frame: pd.DataFrame) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise ValueError(f"Ratings must be a pandas DataFrame, not {type(frame).__name__}.")
-    for name in ("user", "item", "rating"):
-        if list(frame.columns).count(name) != 1:
-            found = ", ".join(map(str, frame.columns)) or "none"
-            raise ValueError(f"The ratings need one column named {name}. Their columns: {found}.")
-    if len(frame) > MAX_RATINGS:
-        raise ValueError(f"There are {len(frame):,} ratings; the limit is {MAX_RATINGS:,}.")
 
 
 def _stars(column: pd.Series) -> np.ndarray:

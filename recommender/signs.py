@@ -11,10 +11,13 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from recommender.neighbors import add_up, ranges
+from recommender.neighbors import Links, add_up, ranges
 
 if TYPE_CHECKING:
     from recommender.ratings import Ratings
+
+# `toward` reads all ratings of the sources once for each target. This many take a few seconds.
+MAX_COMPARISONS = 2_500_000_000
 
 
 @dataclass(frozen=True)
@@ -49,18 +52,23 @@ class Signs:
         sums[sources] -= factors  # a film is not its own neighbour
         return sums
 
-    def toward(self, sources: np.ndarray, targets: np.ndarray) -> list[tuple[np.ndarray, ...]]:
+    def toward(self, sources: np.ndarray, targets: np.ndarray) -> list[Links]:
         """Return for each target its (ascending indexes into sources, non-zero cosines)."""
         entries, sizes = ranges(self.starts, sources)
+        if len(entries) * len(targets) > MAX_COMPARISONS:
+            raise ValueError(
+                f"Comparing {len(sources):,} films with {len(targets):,} one by one would take too"
+                " long. Give fewer ratings, or leave out the neighbourhood size."
+            )
         codes, firsts = self.codes[entries], sizes.cumsum() - sizes
-        found: list[tuple[np.ndarray, ...]] = []
+        links = []
         for target in targets.tolist():
             own = self.codes[self.starts[target] : self.starts[target + 1]]
             raters = self._by_code(own, np.ones(len(own), np.int32))
             dots = np.add.reduceat(raters.take(codes), firsts, dtype=np.int32)
             near = np.flatnonzero((dots != 0) & (sources != target))
-            found.append((near, dots[near] / np.sqrt(sizes[near] * len(own))))
-        return found
+            links.append((near, dots[near] / np.sqrt(sizes[near] * len(own))))
+        return links
 
     def _by_code(self, codes: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Return for each code the sum of its values, less that of the opposite sign's."""

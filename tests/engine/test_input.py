@@ -48,6 +48,13 @@ def test_any_type_of_column(kind):
     assert_same_scores(FRAME.astype({"user": kind, "item": kind, "rating": stars}))
 
 
+@pytest.mark.parametrize(
+    "names", ["userId movieId rating", "UserID MovieID Rating", "user_id item_id rating"]
+)
+def test_columns_may_have_a_data_sets_own_names(names):
+    assert_same_scores(FRAME.set_axis(names.split(), axis="columns"))
+
+
 def test_the_frame_is_left_as_it_was(method):
     frame = pd.concat([FRAME, FRAME[:5]]).astype({"rating": "float32"})
     copy = frame.copy(deep=True)
@@ -80,7 +87,8 @@ def test_times_follow_their_ratings_and_constant_ones_are_none():
     ("frame", "cause"),
     [
         ([(1, 1, 5)], "DataFrame"),
-        (FRAME.rename(columns={"item": "movieId"}), "named item.*movieId"),
+        (FRAME.rename(columns={"item": "isbn"}), "named item.*isbn"),
+        (FRAME.rename(columns={"item": "movieId"}).assign(item_id=1), "one column named item"),
         (frame_of([(1, 1, 0.3)]), "from 0.5 to 5, not 0.3"),
         (frame_of([(1, 1, np.nan)]), "not nan"),
         (frame_of([(1, 1, 1e300)]), "not inf"),
@@ -104,7 +112,7 @@ def test_a_bad_frame_is_refused(frame, cause):
         ({"neighbors": 0}, "neighbors must be"),
         ({"neighbors": 2.5}, "neighbors must be"),
         ({"method": "centered", "neighbors_used": 0}, "neighbors_used must be"),
-        ({"method": "binary", "neighbors_used": 5}, "option of centered"),
+        ({"method": "learned", "neighbors_used": 5}, "option of binary and centered"),
     ],
 )
 def test_a_bad_option_is_refused(options, cause):
@@ -122,6 +130,9 @@ def test_a_bad_option_is_refused(options, cause):
         (lambda model: model.recommend({None: 3}), "integer or a string"),
         (lambda model: model.recommend({"M1": 3}, n=-1), "n must be"),
         (lambda model: model.recommend({"M1": 3}, candidates=np.ones(2, bool)), "mask"),
+        (lambda model: model.recommend({"M1": 3}, neighbors_used=0), "neighbors_used must be"),
+        (lambda model: model.similar(["M1"], min_ratings=-1), "min_ratings must be"),
+        (lambda model: model.predict({"M1": 3}, ["M2"], min_ratings=0.5), "min_ratings must be"),
         (lambda model: model.similar("M1"), "list of film ids"),
         (lambda model: model.predict({"M1": 3}, 7), "list of film ids"),
         (lambda model: model.similar(["M1"], unlike=["M1"]), "both like and unlike"),

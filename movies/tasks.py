@@ -7,14 +7,15 @@ from celery import shared_task
 from celery.signals import setup_logging, worker_ready, worker_shutting_down
 from django.db import close_old_connections
 
-from movies.services import job_runs, jobs, upkeep
+from movies.services.jobs import queue, runner
+from movies.services.operations import upkeep
 from movies.services.top_lists import parts
 
 
-@shared_task(name=jobs.TASK)
+@shared_task(name=queue.TASK)
 def run_job(job_id: int) -> None:
     close_old_connections()
-    job_runs.run(job_id)
+    runner.run(job_id)
 
 
 @shared_task(name=parts.TASK)
@@ -37,4 +38,4 @@ def start_upkeep(**_: Any) -> None:
 @worker_shutting_down.connect
 def stop_at_once(**_: Any) -> None:
     # Celery would wait for the running jobs, which can take minutes.
-    job_runs.hand_back_and_exit()
+    runner.hand_back_and_exit()

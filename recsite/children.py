@@ -58,7 +58,7 @@ def command(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
     django.setup()
-    from movies.services import job_runs
+    from movies.services.jobs import runner
 
-    signal.signal(signal.SIGTERM, lambda *_: job_runs.hand_back_and_exit())
+    signal.signal(signal.SIGTERM, lambda *_: runner.hand_back_and_exit())
     execute_from_command_line([sys.argv[0], *arguments])

@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
 
 application = get_wsgi_application()
 
-from movies.services import warming  # noqa: E402 - needs Django set up
+from movies.services.operations import warming  # noqa: E402 - needs Django set up
 
 get_resolver().reverse_dict  # noqa: B018 - imports every view
 warming.start()

@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.core.management import call_command
 
-from movies.services import raters
+from movies.services.ratings import raters
 from tests.support import sample
 
 pytest_plugins = ["tests.support.fixtures"]

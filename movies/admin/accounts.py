@@ -14,7 +14,7 @@ from django.utils.html import format_html
 
 from movies.admin.base import ReadOnlyAdmin
 from movies.models import Invitation
-from movies.services import accounts, invitations
+from movies.services.accounts import accounts, invitations
 
 admin.site.unregister(User)
 

@@ -16,9 +16,9 @@ from movies.admin.base import ReadOnlyAdmin
 from movies.admin.dataset_forms import UploadForm
 from movies.errors import UserError
 from movies.models import Dataset, Job
-from movies.services import jobs
 from movies.services.datasets import inventory, limits, releases, tasks, uploads
 from movies.services.datasets.orders import Order, Removal
+from movies.services.jobs import queue
 
 PAGE = "admin:movies_dataset_changelist"
 MAY_ADD, MAY_REMOVE = "movies.add_dataset", "movies.delete_dataset"
@@ -33,7 +33,7 @@ def remove(request: HttpRequest) -> None:
 
 
 def cancel(request: HttpRequest, pk: int) -> None:
-    jobs.cancel(get_object_or_404(Job, pk=pk, kind=tasks.KIND))
+    queue.cancel(get_object_or_404(Job, pk=pk, kind=tasks.KIND))
 
 
 @admin.register(Dataset)
@@ -60,7 +60,7 @@ class DatasetsPage(ReadOnlyAdmin):
             **self.admin_site.each_context(request),
             "title": "Data sets",
             "job": job,
-            "worker_is_up": jobs.worker_is_up(),
+            "worker_is_up": queue.worker_is_up(),
             "entries": inventory.entries(),
             "releases": releases,
             "form": form,

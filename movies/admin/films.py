@@ -10,8 +10,10 @@ from django.http import HttpRequest
 
 from movies.admin.base import LargeTableAdmin
 from movies.models import ExternalId, Genre, Movie
-from movies.services import browsing, crowd, films
-from movies.services.queries import Query
+from movies.services.base.inputs import as_id
+from movies.services.catalogue import crowd, films
+from movies.services.lists import browsing
+from movies.services.lists.queries import Query
 
 SEARCH_RESULTS = 100
 
@@ -61,8 +63,8 @@ class FilmAdmin(LargeTableAdmin):
         if not text:
             return queryset, False
         ids = [film.id for film in browsing.browse(Query(SEARCH_RESULTS), text).films]
-        if text.isdecimal() and len(text) < 19:
-            ids.insert(0, int(text))
+        if movie_id := as_id(text):
+            ids.insert(0, movie_id)
         by_match = Case(*(When(pk=id, then=place) for place, id in enumerate(ids)), default=0)
         return queryset.filter(pk__in=ids).order_by(by_match), False
 

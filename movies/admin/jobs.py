@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from movies.admin.base import ReadOnlyAdmin
 from movies.errors import Conflict
 from movies.models import Job
-from movies.services import jobs
+from movies.services.jobs import queue
 
 
 @admin.register(Job)
@@ -23,5 +23,5 @@ class JobAdmin(ReadOnlyAdmin):
     def cancel(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         for job in queryset.filter(state__in=Job.LIVE):
             with suppress(Conflict):  # it has just ended
-                jobs.cancel(job)
+                queue.cancel(job)
                 self.message_user(request, f"Cancelled {job}.")

@@ -13,8 +13,8 @@ from django.urls import URLPattern, path
 from movies.admin.base import ReadOnlyAdmin
 from movies.errors import UserError
 from movies.models import MissingFilm
-from movies.services import snapshot
-from movies.services.history import missing
+from movies.services.catalogue import snapshots
+from movies.services.imports import missing
 
 PER_PAGE = 200
 
@@ -30,7 +30,7 @@ class MissingFilmsPage(ReadOnlyAdmin):
             self._add(request)
             return redirect("admin:movies_missingfilm_changelist")
         page = Paginator(missing.wanted(), PER_PAGE).get_page(request.GET.get("page"))
-        catalogue = snapshot.current().catalogue
+        catalogue = snapshots.current().catalogue
         context = {
             **self.admin_site.each_context(request),
             "title": "Missing films",

@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 from movies.admin.base import ReadOnlyAdmin
 from movies.errors import UserError
 from movies.models import Job, ModelVersion
-from movies.services import jobs, model_status, rebuilds, versions
+from movies.services.builds import model_status, rebuilds, versions
+from movies.services.jobs import queue
 
 
 def rebuild() -> str:
@@ -22,7 +23,7 @@ def rebuild() -> str:
 
 
 def cancel(pk: int) -> str:
-    jobs.cancel(get_object_or_404(Job, pk=pk, kind=rebuilds.KIND))
+    queue.cancel(get_object_or_404(Job, pk=pk, kind=rebuilds.KIND))
     return "The rebuild is cancelled."
 
 

@@ -9,8 +9,8 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from movies.services import keys
-from movies.services.keys import Scope
+from movies.services.accounts import keys
+from movies.services.accounts.keys import Scope
 
 VISITOR = "visitor"
 STAFF: tuple[str, ...] = (Scope.STAFF,)

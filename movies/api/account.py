@@ -8,9 +8,11 @@ from movies.api.access import scope_of
 from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.lists import Asked
 from movies.errors import InvalidInput
-from movies.services import accounts, payloads, profiles, raters, tastes
-from movies.services.payloads import Data
-from movies.services.snapshot import DEFAULT_METHOD
+from movies.services.accounts import accounts
+from movies.services.lists import payloads, profiles
+from movies.services.lists.payloads import Data
+from movies.services.ratings import raters, tastes
+from movies.services.ratings.raters import DEFAULT_METHOD
 
 
 class Account(serializers.Serializer):

@@ -11,9 +11,9 @@ from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.lists import Asked, film_ids
 from movies.formats.archive import check_size
 from movies.models import Collection
-from movies.services import collections, film_files
-from movies.services.names import MAX_LENGTH
-from movies.services.payloads import Data
+from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.services.lists.payloads import Data
+from movies.services.sharing import collections, film_files
 
 
 class NamedSet(serializers.Serializer):
@@ -32,12 +32,12 @@ class NamedSets(paging.Paged):
 
 
 class CollectionChange(Input):
-    name = serializers.CharField(max_length=MAX_LENGTH, required=False)
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
     shared = fields.switch("Other members can see it and filter by it.")
 
 
 class NewCollection(CollectionChange):
-    name = serializers.CharField(max_length=MAX_LENGTH)
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH)
     movies = fields.film_names("Its first films.")
     site = fields.switch("Make it the site's own, for everyone. Only staff can.")
 

@@ -1,5 +1,6 @@
 """The schema, the page that shows it, and the answer to an unknown address."""
 
+from functools import cache
 from typing import Any
 
 from csp.decorators import csp_update
@@ -14,7 +15,6 @@ from rest_framework.request import Request
 
 from movies.api.endpoint import Endpoint
 from movies.errors import NotFound
-from movies.services import snapshot
 
 
 class Open(Endpoint):
@@ -25,11 +25,16 @@ class Open(Endpoint):
     schema = None
 
 
+@cache
+def _schema() -> dict[str, object]:
+    return SchemaGenerator().get_schema(public=True)
+
+
 class Schema(Open):
     def get(self, request: Request) -> HttpResponse:
         yaml = request.query_params.get("format") == "yaml"
         renderer = OpenApiYamlRenderer() if yaml else OpenApiJsonRenderer()
-        schema = snapshot.kept("schema", None, lambda: SchemaGenerator().get_schema(public=True))
+        schema = _schema()
         text = renderer.render(schema, renderer_context={})
         return HttpResponse(text, "application/yaml" if yaml else "application/json")
 

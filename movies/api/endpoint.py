@@ -18,7 +18,7 @@ from movies.api.access import MEMBERS
 from movies.api.errors import MAX_FIELDS
 from movies.errors import InvalidInput
 from movies.models import Rater
-from movies.services import raters
+from movies.services.ratings import raters
 
 Handler = Callable[..., Any]
 JSON_TYPES: list[tuple[type, tuple[type, ...], str]] = [

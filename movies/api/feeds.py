@@ -7,9 +7,9 @@ from movies.api.access import ANYONE
 from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.lists import Asked
 from movies.models import Feed
-from movies.services import feeds
-from movies.services.payloads import Data
-from movies.services.queries import MAX_RESULTS
+from movies.services.lists.payloads import Data
+from movies.services.lists.queries import MAX_RESULTS
+from movies.services.sharing import feeds
 
 
 class NewFeed(Input):

@@ -8,8 +8,8 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 import recommender
-from movies.services.catalogue import LARGEST_ID
-from movies.services.tastes import MAX_GIVEN_RATINGS
+from movies.services.catalogue.arrays import LARGEST_ID
+from movies.services.ratings.tastes import MAX_GIVEN_RATINGS
 from movies.stars import half_stars
 
 MAX_NAMES = 100_000

@@ -16,19 +16,11 @@ from movies.api.lists import (
 )
 from movies.errors import InvalidInput, NotFound
 from movies.models import Mark, Movie
-from movies.services import (
-    browsing,
-    crowd,
-    films,
-    listings,
-    payloads,
-    recommending,
-    snapshot,
-    starters,
-    tastes,
-)
-from movies.services.payloads import Data
-from movies.services.tastes import Taste
+from movies.services.catalogue import crowd, films, snapshots
+from movies.services.lists import browsing, listings, payloads, recommending, starters
+from movies.services.lists.payloads import Data
+from movies.services.ratings import tastes
+from movies.services.ratings.tastes import Taste
 
 STARTERS = 18
 MAX_STARTERS = 100
@@ -80,8 +72,8 @@ class FilmDetail(shapes.Film):
 class OneFilm(Public):
     @operation("movies.read", "One film", answer=FilmDetail)
     def get(self, movie: str) -> Data:
-        site = snapshot.current()
-        film = site.catalogue.film(film_id(movie))
+        snapshot = snapshots.current()
+        film = snapshot.catalogue.film(film_id(movie))
         details = Movie.objects.filter(pk=film.id).values("aliases", "tags", "runtime").first()
         if details is None:
             raise NotFound(f"{film} has just been deleted.")
@@ -90,12 +82,12 @@ class OneFilm(Public):
             **details,
             "ids": films.outside_ids([film.id])[film.id],
             "ratings": crowd.summaries([film.id])[film.id],
-            "me": self._own_view(site, film.id) if self.viewer else None,
+            "me": self._own_view(snapshot, film.id) if self.viewer else None,
         }
 
-    def _own_view(self, site: snapshot.Snapshot, movie_id: int) -> Data:
+    def _own_view(self, snapshot: snapshots.Snapshot, movie_id: int) -> Data:
         taste = self.taste()
-        (predicted,) = listings.predicted_stars(site, taste, [movie_id], self.method({}))
+        (predicted,) = listings.predicted_stars(snapshot, taste, [movie_id], self.method({}))
         return {
             "stars": taste.ratings.get(movie_id),
             "predicted_stars": predicted,
@@ -190,5 +182,5 @@ class FilterChoices(serializers.Serializer):
 class Genres(Public):
     @operation("movies.genres", "The catalogue's genres and decades", answer=FilterChoices)
     def get(self) -> Data:
-        catalogue = snapshot.current().catalogue
+        catalogue = snapshots.current().catalogue
         return {"genres": catalogue.genres, "decades": catalogue.decades}

@@ -8,9 +8,9 @@ import recommender
 from movies.api import fields, shapes
 from movies.api.endpoint import Input, operation
 from movies.api.lists import Asked, ForYouQuery, ListEndpoint, ListQuery, film_id, film_ids
-from movies.services import newcomers, payloads, recommending, rows
-from movies.services.payloads import Data
-from movies.services.queries import MAX_RESULTS
+from movies.services.lists import because_you_liked, payloads, recommending, unrated_films
+from movies.services.lists.payloads import Data
+from movies.services.lists.queries import MAX_RESULTS
 
 
 class Recommendations(ListEndpoint):
@@ -34,11 +34,11 @@ class NewForYou(ListEndpoint):
         "New for you",
         query=ListQuery,
         answer=shapes.RankedList,
-        description=newcomers.EXPLANATION,
+        description=unrated_films.EXPLANATION,
     )
     def get(self, query: Asked) -> Data:
         wanted = self.wanted(query)
-        return self.ranked(newcomers.for_you(self.taste(), wanted), wanted, query)
+        return self.ranked(unrated_films.for_you(self.taste(), wanted), wanted, query)
 
 
 class PredictionsQuery(Input):
@@ -68,7 +68,7 @@ class Explanation(ListEndpoint):
 
 class RowsQuery(ListQuery):
     offset = None  # type: ignore[assignment]
-    rows = serializers.IntegerField(min_value=1, max_value=rows.CONSIDERED, default=3)
+    rows = serializers.IntegerField(min_value=1, max_value=because_you_liked.CONSIDERED, default=3)
 
 
 class LikedRow(serializers.Serializer):
@@ -84,7 +84,7 @@ class BecauseYouLiked(ListEndpoint):
     @operation("me.rows", "Because you liked...", query=RowsQuery, answer=LikedRows)
     def get(self, query: Asked) -> Data:
         """A row of `n` films for each of a few recent favourites. No film appears twice."""
-        found = rows.because_you_liked(self.taste(), self.wanted(query), query["rows"])
+        found = because_you_liked.because_you_liked(self.taste(), self.wanted(query), query["rows"])
         return {
             "results": [
                 {

@@ -7,7 +7,7 @@ from movies.api.paging import Paged, PageQuery
 from movies.api.shapes import Film, number_or_null, strings
 from movies.formats.entries import ANSWER_NAMES, MAX_SCALE, NO_RATINGS, UNRATED_KINDS
 from movies.models import Import, ImportRow
-from movies.services.history import exports, reports
+from movies.services.imports import exports, reports
 
 
 def _counts(help_text: str) -> serializers.DictField:

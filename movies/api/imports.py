@@ -10,8 +10,7 @@ from movies.api import import_shapes as shapes
 from movies.api.endpoint import Endpoint, operation
 from movies.formats.archive import check_size
 from movies.models import Import
-from movies.services import payloads
-from movies.services.history import (
+from movies.services.imports import (
     applying,
     batches,
     corrections,
@@ -20,7 +19,8 @@ from movies.services.history import (
     reports,
     uploads,
 )
-from movies.services.payloads import Data
+from movies.services.lists import payloads
+from movies.services.lists.payloads import Data
 
 
 class ImportEndpoint(Endpoint):

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from movies.errors import NotFound
 from movies.models import Job
-from movies.services.payloads import Data
+from movies.services.lists.payloads import Data
 
 
 class JobState(serializers.Serializer):

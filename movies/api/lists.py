@@ -8,10 +8,14 @@ from rest_framework import serializers
 from movies.api import fields, paging
 from movies.api.endpoint import Endpoint, Input
 from movies.models.films import LAST_YEAR
-from movies.services import collections, films, payloads, snapshot, tastes
-from movies.services.listings import Listing
-from movies.services.queries import FAME, Filters, Query
-from movies.services.tastes import Taste
+from movies.services.catalogue import films, snapshots
+from movies.services.lists import payloads
+from movies.services.lists.listings import Listing
+from movies.services.lists.queries import FAME, Filters, Query
+from movies.services.ratings import tastes
+from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings.tastes import Taste
+from movies.services.sharing import collections
 
 Asked = Mapping[str, Any]
 LIST_SIZE = 10
@@ -70,7 +74,7 @@ def facts(asked: Asked) -> dict[str, Any]:
 
 
 def film_ids(names: list[Any] | None) -> list[int]:
-    return films.resolve(names, snapshot.current().catalogue) if names else []
+    return films.resolve(names, snapshots.current().catalogue) if names else []
 
 
 def film_id(name: str) -> int:
@@ -84,7 +88,7 @@ class ListEndpoint(Endpoint):
 
     def method(self, asked: Asked) -> str:
         viewer = self.viewer
-        return asked.get("method") or (viewer and viewer.method) or snapshot.DEFAULT_METHOD
+        return asked.get("method") or (viewer and viewer.method) or DEFAULT_METHOD
 
     def wanted(self, asked: Asked, n: int = LIST_SIZE) -> Query:
         only = None

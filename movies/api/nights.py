@@ -8,9 +8,10 @@ from movies.api import paging, shapes
 from movies.api.endpoint import Input, operation
 from movies.api.lists import Asked, ListEndpoint, MethodQuery
 from movies.models import MovieNight, Rater
-from movies.services import nights, payloads
-from movies.services.names import MAX_LENGTH
-from movies.services.payloads import Data
+from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.services.lists import payloads
+from movies.services.lists.payloads import Data
+from movies.services.sharing import nights
 
 
 class Night(serializers.Serializer):
@@ -28,7 +29,7 @@ class NightPage(paging.Paged):
 
 
 class NewNight(Input):
-    name = serializers.CharField(max_length=MAX_LENGTH, required=False)
+    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
 
 
 class NightEndpoint(ListEndpoint):

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
 
 from movies.api.endpoint import Input
-from movies.services.queries import MAX_OFFSET, MAX_RESULTS
+from movies.services.lists.queries import MAX_OFFSET, MAX_RESULTS
 
 PAGE_SIZE = 100
 

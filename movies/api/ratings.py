@@ -11,8 +11,10 @@ from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.lists import Asked, FilterQuery, ListEndpoint, MethodQuery, film_id
 from movies.errors import NotFound
 from movies.models import Mark
-from movies.services import changes, marks, my_ratings, payloads, ratings, snapshot, tastes
-from movies.services.payloads import Data
+from movies.services.catalogue import snapshots
+from movies.services.lists import changes, my_ratings, payloads
+from movies.services.lists.payloads import Data
+from movies.services.ratings import marks, ratings, tastes
 
 
 class OwnRating(serializers.Serializer):
@@ -90,7 +92,7 @@ class RatingOutcome(serializers.Serializer):
 class OneRating(ListEndpoint):
     @operation("ratings.read", "My rating of a film", answer=OwnRating)
     def get(self, movie: str) -> Data:
-        film = snapshot.current().catalogue.film(film_id(movie))
+        film = snapshots.current().catalogue.film(film_id(movie))
         rating = self.rater.ratings.filter(movie=film.id).first()
         if rating is None:
             raise NotFound(f"You have not rated {film}.")
@@ -116,12 +118,12 @@ class OneRating(ListEndpoint):
         return Response(outcome | {"stars": None}) if query["changes"] else None
 
     def _write(self, movie: str, query: Asked, write: Callable[[int], float | None]) -> Data:
-        film = snapshot.current().catalogue.film(film_id(movie))
+        film = snapshots.current().catalogue.film(film_id(movie))
         outcome: Data = {"movie": payloads.film(film)}
         if not query["changes"]:
             return outcome | {"previous": write(film.id)}
         before, wanted = self.taste(), self.wanted(query)
-        wanted.filters.allowed(snapshot.current())  # a bad filter must fail before the write
+        wanted.filters.allowed(snapshots.current())  # a bad filter must fail before the write
         outcome["previous"] = write(film.id)
         moved = changes.between(before, self.taste(), wanted)
         return outcome | {"changes": payloads.changes(moved)}
@@ -138,7 +140,7 @@ class Marks(Endpoint):
     def get(self, kind: str, query: Asked) -> Data:
         """Newest first. The kinds are watchlist, seen and hidden (not interested)."""
         marked = marks.film_ids(self.rater, kind)
-        catalogue = snapshot.current().catalogue
+        catalogue = snapshots.current().catalogue
         return paging.page(
             self.request, query, marked, lambda id: payloads.film(catalogue.film(id))
         )

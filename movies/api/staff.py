@@ -9,16 +9,11 @@ from movies.api.jobs import JobState, find, state
 from movies.api.lists import Asked, ForYouQuery, ListEndpoint
 from movies.errors import NotFound
 from movies.models import Job, ModelVersion
-from movies.services import (
-    jobs,
-    model_status,
-    raters,
-    rebuilds,
-    recommending,
-    tastes,
-    versions,
-)
-from movies.services.payloads import Data
+from movies.services.builds import model_status, rebuilds, versions
+from movies.services.jobs import queue
+from movies.services.lists import recommending
+from movies.services.lists.payloads import Data
+from movies.services.ratings import raters, tastes
 
 REBUILDS = Job.objects.filter(kind=rebuilds.KIND)
 VERSION_FIGURES = (
@@ -74,7 +69,7 @@ class CancelRebuild(StaffEndpoint):
     @operation("staff.cancel_rebuild", "Cancel a rebuild", answer=Rebuild)
     def post(self, id: int) -> Data:
         job = find(REBUILDS, id)
-        jobs.cancel(job)
+        queue.cancel(job)
         return self.show(job)
 
 

@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from movies.api.access import SERVICES, scope_of
-from movies.services.attempts import network_of
-from movies.services.keys import Grant
+from movies.services.accounts.attempts import network_of
+from movies.services.accounts.keys import Grant
 
 WINDOW_SECONDS = 60
 TRUSTED_FACTOR = 10

@@ -11,9 +11,9 @@ from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.jobs import JobState, find, state
 from movies.api.lists import LIST_SIZE, Asked
 from movies.models import Job
-from movies.services import jobs
 from movies.services.datasets.inventory import SERVICE
-from movies.services.payloads import Data
+from movies.services.jobs import queue
+from movies.services.lists.payloads import Data
 from movies.services.top_lists import lines, orders
 
 
@@ -76,7 +76,7 @@ class CancelTopLists(TopListsEndpoint):
     @operation("top-lists.cancel", "Cancel a file", answer=TopListsJob)
     def post(self, id: int) -> Data:
         job = find(self.visible, id)
-        jobs.cancel(job)
+        queue.cancel(job)
         return self.show(job)
 
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from movies.errors import UserError
 from movies.models import Job
-from movies.services import jobs
+from movies.services.jobs import queue
 
 
 class SiteCommand(BaseCommand):
@@ -59,7 +59,7 @@ class SiteCommand(BaseCommand):
 
     def follow(self, job: Job, title: str) -> Job:
         """Wait for a job with a progress bar. Any end but success is an error."""
-        return self.watch(lambda show: jobs.wait(job, show), title)
+        return self.watch(lambda show: queue.wait(job, show), title)
 
     def watch(self, work: Callable[[Callable[[Job], None]], Job], title: str) -> Job:
         """Like `follow`, for work that is given the function to show its job with."""

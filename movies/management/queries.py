@@ -6,10 +6,15 @@ from typing import Any
 
 from movies.errors import InvalidInput
 from movies.management.base import SiteCommand
-from movies.services import collections, films, payloads, raters, recommending, snapshot, tastes
-from movies.services.listings import Entry, Listing, Term
-from movies.services.queries import FAME, Filters, Query
-from movies.services.tastes import Taste
+from movies.services.builds import rankers
+from movies.services.catalogue import films, snapshots
+from movies.services.lists import payloads
+from movies.services.lists.listings import Entry, Listing, Term
+from movies.services.lists.queries import FAME, Filters, Query
+from movies.services.ratings import raters, tastes
+from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings.tastes import Taste
+from movies.services.sharing import collections
 
 Options = dict[str, Any]
 
@@ -20,7 +25,7 @@ def words(text: str) -> list[str]:
 
 
 def film_ids(names: list[str]) -> list[int]:
-    return films.resolve(names, snapshot.current().catalogue)
+    return films.resolve(names, snapshots.current().catalogue)
 
 
 def add_taste_options(parser: ArgumentParser) -> None:
@@ -73,7 +78,7 @@ class QueryCommand(SiteCommand, ABC):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--method",
-            default=snapshot.DEFAULT_METHOD,
+            default=DEFAULT_METHOD,
             help="learned (the default), binary or centered",
         )
         parser.add_argument("--explain", action="store_true", help="show each score's terms")
@@ -83,7 +88,7 @@ class QueryCommand(SiteCommand, ABC):
     def listing(self, options: Options) -> Listing: ...
 
     def handle(self, **options: Any) -> None:
-        recommending.require_ranker(snapshot.current(), options["method"])
+        rankers.require(snapshots.current(), options["method"])
         listing = self.listing(options)
         if listing.basis == "popular":
             self.stderr.write("There are no ratings to go by, so these are well-liked films.")

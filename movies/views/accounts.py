@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from movies.services import accounts
+from movies.services.accounts import accounts
 from movies.views import accounts_forms as forms
 from movies.views.accounts_entry import ENDED, form_page
 

@@ -13,7 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from movies.models import Invitation
-from movies.services import accounts, attempts, invitations
+from movies.services.accounts import accounts, attempts, invitations
 from movies.views import accounts_forms as forms
 
 ENDED = "Other devices are logged out, and any personal API keys are revoked."

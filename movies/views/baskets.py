@@ -6,8 +6,9 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from movies.services import films, recommending, starters
-from movies.services.catalogue import Catalogue
+from movies.services.catalogue import films
+from movies.services.catalogue.arrays import Catalogue
+from movies.services.lists import recommending, starters
 from movies.views import cards, catalogue
 from movies.views.lists import ListRequest, values_of
 from movies.views.viewers import viewer_of
@@ -56,7 +57,7 @@ class Basket:
 def similar(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     asked = ListRequest(request.GET, viewer)
-    basket = Basket.read(request.GET, viewer.site.catalogue)
+    basket = Basket.read(request.GET, viewer.snapshot.catalogue)
     others = asked.params_without("like", "unlike", "q", "page")
 
     def linked(found: list[cards.Card]) -> list[tuple[cards.Card, dict[str, str]]]:
@@ -69,7 +70,7 @@ def similar(request: HttpRequest) -> HttpResponse:
     listing = recommending.similar(
         basket.like, asked.query, unlike=basket.unlike, taste=viewer.taste
     )
-    held = cards.plain(viewer.site.catalogue.films([*basket.like, *basket.unlike]))
+    held = cards.plain(viewer.snapshot.catalogue.films([*basket.like, *basket.unlike]))
     why = basket.query_string(QueryDict(f"method={listing.method}"))
     context |= {
         "viewer": viewer,

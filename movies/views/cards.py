@@ -10,10 +10,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from movies import covers
-from movies.services import crowd, listings
-from movies.services.artwork import showing
-from movies.services.catalogue import Film
-from movies.services.listings import Entry
+from movies.services.catalogue import crowd
+from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.artwork import showing
+from movies.services.lists import listings
+from movies.services.lists.listings import Entry
 from movies.stars import DISLIKED, HALF_STARS
 from movies.views.viewers import Viewer
 
@@ -69,7 +70,7 @@ def of_films(
     taste, ids = viewer.taste, [film.id for film in films]
     if predicted is None:
         unrated = [film for film in ids if film not in taste.ratings]
-        guesses = listings.predicted_stars(viewer.site, taste, unrated, viewer.method)
+        guesses = listings.predicted_stars(viewer.snapshot, taste, unrated, viewer.method)
         predicted = map(dict(zip(unrated, guesses, strict=True)).get, ids)
     summaries = {} if taste.ratings or viewer.likes_only else crowd.summaries(ids)
     cards = plain(films)

@@ -7,9 +7,11 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from movies.models import Movie
-from movies.services import browsing, collections, crowd, films, recommending
-from movies.services.artwork import showing
-from movies.services.queries import Query
+from movies.services.catalogue import crowd, films
+from movies.services.catalogue.artwork import showing
+from movies.services.lists import browsing, recommending
+from movies.services.lists.queries import Query
+from movies.services.sharing import collections
 from movies.stars import DISLIKED
 from movies.views import cards, charts
 from movies.views.lists import ListRequest, value_of
@@ -61,8 +63,10 @@ def suggest(request: HttpRequest) -> HttpResponse:
 def film(request: HttpRequest, movie_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     asked = ListRequest(request.GET, viewer, SIMILAR)
-    [card] = cards.of_films(viewer, [viewer.site.catalogue.film(movie_id)])
-    similar = recommending.similar([movie_id], asked.query, taste=viewer.taste, site=viewer.site)
+    [card] = cards.of_films(viewer, [viewer.snapshot.catalogue.film(movie_id)])
+    similar = recommending.similar(
+        [movie_id], asked.query, taste=viewer.taste, snapshot=viewer.snapshot
+    )
     summary = crowd.summaries([movie_id])[movie_id]
     ids = films.outside_ids([movie_id])[movie_id]
     art = showing.for_films([movie_id]).get(movie_id)

@@ -10,7 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from movies.errors import InvalidInput
 from movies.formats.archive import check_size
 from movies.models import Collection
-from movies.services import collections, film_files, films, recommending, snapshot
+from movies.services.catalogue import films, snapshots
+from movies.services.lists import recommending
+from movies.services.sharing import collections, film_files
 from movies.views import cards, catalogue, responses
 from movies.views.lists import ListRequest
 from movies.views.viewers import member, viewer_of
@@ -61,7 +63,7 @@ def detail(request: HttpRequest, collection_id: int) -> HttpResponse:
 @login_required
 def change_films(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection, adding = _editable(request, collection_id), "remove" not in request.POST
-    known = snapshot.current().catalogue
+    known = snapshots.current().catalogue
     [film] = known.films(
         films.resolve([request.POST.get("add" if adding else "remove", "")], known)
     )
@@ -93,7 +95,7 @@ def upload(request: HttpRequest, collection_id: int) -> HttpResponse:
     if not found.unmatched:
         messages.success(request, f"Found {count:,} film{pluralize(count)} in the file.")
         return redirect("collection", collection.pk)
-    known = snapshot.current().catalogue
+    known = snapshots.current().catalogue
     context = {
         "collection": collection,
         "count": count,

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest
 
-from movies.services.artwork import showing
+from movies.services.catalogue.artwork import showing
 
 
 def frame(request: HttpRequest) -> dict[str, object]:

@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from movies.errors import InvalidInput
-from movies.services import feeds
-from movies.services.queries import MAX_RESULTS
+from movies.services.base.inputs import as_id
+from movies.services.lists.queries import MAX_RESULTS
+from movies.services.sharing import feeds
 from movies.views.viewers import member
 
 
@@ -18,10 +19,10 @@ from movies.views.viewers import member
 def index(request: HttpRequest) -> HttpResponse:
     rater = member(request)
     if request.method == "POST":
-        size = request.POST.get("size", "20").strip()
-        if not (size.isdecimal() and len(size) < 9 and 1 <= int(size) <= MAX_RESULTS):
+        size = as_id(request.POST.get("size", "20").strip())
+        if not size or size > MAX_RESULTS:
             raise InvalidInput(f"The number of films must be from 1 to {MAX_RESULTS:,}.")
-        feeds.create(rater, request.POST.get("kind", ""), int(size))
+        feeds.create(rater, request.POST.get("kind", ""), size)
         return redirect("feeds")
     context = {
         "feeds": [

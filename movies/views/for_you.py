@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from movies.models import Rater
-from movies.services import newcomers, recommending, rows, starters
-from movies.services.catalogue import Film
-from movies.services.listings import Entry, Listing
-from movies.services.queries import Query
-from movies.services.snapshot import DEFAULT_METHOD
-from movies.services.tastes import Taste
+from movies.services.catalogue.arrays import Film
+from movies.services.lists import because_you_liked, recommending, starters, unrated_films
+from movies.services.lists.listings import Entry, Listing
+from movies.services.lists.queries import Query
+from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings.tastes import Taste
 from movies.views import cards
 from movies.views.lists import ListRequest
 from movies.views.viewers import Viewer, viewer_of
@@ -45,13 +45,13 @@ def as_rater(request: HttpRequest, rater_id: int) -> Viewer:
 def _page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     asked = ListRequest(request.GET, viewer)
     query, taste = asked.query, viewer.taste
-    listing = recommending.recommend(taste, replace(query, offset=0), viewer.site)
+    listing = recommending.recommend(taste, replace(query, offset=0), viewer.snapshot)
     shelves = _shelves(taste, query, listing) if taste.ratings else []
     if query.offset:
         # What stood in a row of the first page does not come again.
         shelved = [entry.film.id for _, row in shelves for entry in row]
         later = replace(query, filters=replace(query.filters, exclude=shelved))
-        listing, shelves = recommending.recommend(taste, later, viewer.site), []
+        listing, shelves = recommending.recommend(taste, later, viewer.snapshot), []
     whose = f"&rater={viewer.rater.pk}" if viewer.rater and viewer.read_only else ""
     why = f"method={query.method}{whose}"
     picks = cards.of_entries(viewer, listing.entries, why)
@@ -74,7 +74,7 @@ def _page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             )
             for film, row in shelves
         ],
-        "new_for_you": newcomers.EXPLANATION,
+        "new_for_you": unrated_films.EXPLANATION,
         "welcome": welcome,
         "fan": cards.plain(starters.offer(taste, 5)) if welcome else [],
     }
@@ -85,8 +85,10 @@ def _shelves(taste: Taste, query: Query, top: Listing) -> list[tuple[Film | None
     """Rows of other films than the top picks: from favourites, then "New for you"."""
     shown = {entry.film.id for entry in top.entries}
     short = replace(query, n=ROW_LENGTH, offset=0)
-    liked = rows.because_you_liked(taste, short, shown=shown)
+    liked = because_you_liked.because_you_liked(taste, short, shown=shown)
     shown.update(entry.film.id for row in liked for entry in row.entries)
-    new = newcomers.for_you(taste, replace(short, filters=replace(short.filters, exclude=shown)))
+    new = unrated_films.for_you(
+        taste, replace(short, filters=replace(short.filters, exclude=shown))
+    )
     shelves: list[tuple[Film | None, list[Entry]]] = [(row.film, row.entries) for row in liked]
     return [*shelves, (None, new.entries)] if new.entries else shelves

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from movies.services import health
+from movies.services.operations import health
 
 
 @require_safe

@@ -16,10 +16,11 @@ from movies.formats import limits
 from movies.formats.archive import check_size
 from movies.formats.entries import ANSWER_NAMES
 from movies.models import Import
-from movies.services import browsing, crowd, films, snapshot
-from movies.services.catalogue import Film
-from movies.services.history import applying, batches, corrections, exports, reports, uploads
-from movies.services.queries import Query
+from movies.services.catalogue import crowd, films, snapshots
+from movies.services.catalogue.arrays import Film
+from movies.services.imports import applying, batches, corrections, exports, reports, uploads
+from movies.services.lists import browsing
+from movies.services.lists.queries import Query
 from movies.views.viewers import member
 
 ROWS_PER_PAGE = 50
@@ -100,7 +101,7 @@ def row(request: HttpRequest, import_id: int, number: int) -> HttpResponse:
     back = urlencode({name: request.GET[name] for name in ("rows", "page") if name in request.GET})
     if request.method == "POST":
         chosen = request.POST.get("movie", "")
-        catalogue = snapshot.current().catalogue
+        catalogue = snapshots.current().catalogue
         movie_id = None if chosen == "none" else films.resolve([chosen], catalogue)[0]
         corrections.choose(batch, number, movie_id)
         return redirect(f"{reverse('import', args=[batch.pk])}?{back}#rows")

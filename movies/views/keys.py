@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movies.errors import InvalidInput
-from movies.services import keys
+from movies.services.accounts import keys
 
 
 @never_cache

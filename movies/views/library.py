@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from movies.services import browsing, my_ratings, profiles, recommending
+from movies.services.lists import browsing, my_ratings, profiles, recommending
 from movies.stars import HALF_STARS
 from movies.views import cards, charts
 from movies.views.lists import ListRequest

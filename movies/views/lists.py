@@ -11,8 +11,8 @@ import recommender
 from movies.errors import InvalidInput
 from movies.models import Collection
 from movies.models.films import FIRST_YEAR, LAST_YEAR
-from movies.services import collections
-from movies.services.queries import MAX_OFFSET, Filters, Query
+from movies.services.lists.queries import MAX_OFFSET, Filters, Query
+from movies.services.sharing import collections
 from movies.views.viewers import Viewer
 
 PAGE_SIZE = 24
@@ -121,7 +121,7 @@ class ListRequest:
         return list(collections.visible(self.viewer.rater))
 
     def _genres(self, name: str) -> list[str]:
-        spelling = {genre.casefold(): genre for genre in self.viewer.site.catalogue.genres}
+        spelling = {genre.casefold(): genre for genre in self.viewer.snapshot.catalogue.genres}
         # A genre's own name may hold a comma.
         whole = [text for text in self.params.getlist(name) if text]
         known = all(text.casefold() in spelling for text in whole)

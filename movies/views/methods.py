@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 import recommender
-from movies.services import recommending
+from movies.services.lists import recommending
 from movies.views import cards, responses
 from movies.views.lists import ListRequest
 from movies.views.viewers import viewer_of
@@ -26,7 +26,7 @@ def methods(request: HttpRequest) -> HttpResponse:
     asked = ListRequest(request.GET, viewer, LENGTH)
     # In order of score, since the scores are on show.
     queries = [replace(asked.query, method=name, spread=False) for name in recommender.METHODS]
-    listings = [recommending.recommend(viewer.taste, query, viewer.site) for query in queries]
+    listings = [recommending.recommend(viewer.taste, query, viewer.snapshot) for query in queries]
     found = iter(cards.plain([entry.film for listing in listings for entry in listing.entries]))
     context = {
         "viewer": viewer,

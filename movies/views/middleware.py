@@ -1,4 +1,6 @@
-"""What holds for every page: it is private, and a user's mistake gets a message."""
+"""Every page sees one state of the site, stays private, and explains a user's mistake."""
+
+from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -6,9 +8,22 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from movies.errors import TooMany, UserError
+from movies.services.catalogue import snapshots
 from movies.views import responses
 
 HEADINGS = {404: "Not showing here", 409: "Not just now", 429: "Too many tries"}
+
+
+def one_snapshot(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Have each request work from one state of the catalogue and the model."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with snapshots.pinned():
+            return get_response(request)
+
+    return middleware
 
 
 class PageMiddleware(MiddlewareMixin):

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from movies.errors import InvalidInput
-from movies.services import nights
+from movies.services.sharing import nights
 from movies.views import cards
 from movies.views.lists import ListRequest
 from movies.views.viewers import member, viewer_of

@@ -4,8 +4,9 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from movies.services import browsing, starters
-from movies.services.queries import Query
+from movies.services.base.inputs import as_id
+from movies.services.lists import browsing, starters
+from movies.services.lists.queries import Query
 from movies.stars import LIKED
 from movies.views import cards, responses
 from movies.views.lists import ListRequest, values_of
@@ -38,7 +39,7 @@ def pick(request: HttpRequest, movie_id: int) -> HttpResponse:
     viewer.rate(movie_id, FAVOURITE if picked else None)
     if not responses.is_htmx(request):
         return redirect(responses.came_from(request) or "start")
-    films = [viewer.site.catalogue.film(movie_id)]
+    films = [viewer.snapshot.catalogue.film(movie_id)]
     if picked:
         films += starters.following(viewer.taste, movie_id, FOLLOWING, _shown(request.POST))
     return render(request, "start/_picked.html", {"cards": cards.plain(films), **_picks(viewer)})
@@ -46,7 +47,7 @@ def pick(request: HttpRequest, movie_id: int) -> HttpResponse:
 
 def _shown(params: QueryDict) -> list[int]:
     ids = values_of(params, "shown")[-REMEMBERED:]
-    return [int(text) for text in ids if text.isdecimal() and len(text) < 19]
+    return [movie_id for movie_id in map(as_id, ids) if movie_id is not None]
 
 
 def _picks(viewer: Viewer) -> dict[str, object]:

@@ -14,9 +14,12 @@ from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 
 from movies.models import Rater
-from movies.services import marks, my_ratings, raters, ratings, scale, snapshot, tastes, visitors
-from movies.services.snapshot import DEFAULT_METHOD, Snapshot
-from movies.services.tastes import Taste
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.snapshots import Snapshot
+from movies.services.lists import my_ratings
+from movies.services.ratings import marks, raters, ratings, scale, tastes, visitors
+from movies.services.ratings.raters import DEFAULT_METHOD, check_method
+from movies.services.ratings.tastes import Taste
 
 
 @dataclass
@@ -27,12 +30,12 @@ class Viewer:
     read_only: bool = False
 
     @cached_property
-    def site(self) -> Snapshot:
-        return snapshot.current()
+    def snapshot(self) -> Snapshot:
+        return snapshots.current()
 
     @cached_property
     def likes_only(self) -> bool:
-        return scale.likes_only(self.site)
+        return scale.likes_only(self.snapshot)
 
     @cached_property
     def taste(self) -> Taste:
@@ -47,7 +50,7 @@ class Viewer:
         if self.rater:
             raters.choose_method(self.rater, method)
         else:
-            self.session["method"] = snapshot.check_method(method)
+            self.session["method"] = check_method(method)
 
     def dates(self, movie_ids: list[int]) -> dict[int, datetime | None]:
         if self.rater:

@@ -1,6 +1,6 @@
 import pytest
 
-from movies.services import keys
+from movies.services.accounts import keys
 from tests.api.client import Api
 from tests.support import sample
 

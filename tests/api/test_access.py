@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from movies.services import keys
+from movies.services.accounts import keys
 from tests.api.client import Api, document
 
 EVERYONE = {"visitor", "member", "service", "staff"}

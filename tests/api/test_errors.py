@@ -1,7 +1,7 @@
 import pytest
 from django.db import OperationalError
 
-from movies.services import browsing
+from movies.services.lists import browsing
 
 HUGE = "9" * 30
 

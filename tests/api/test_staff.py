@@ -1,6 +1,6 @@
 import pytest
 
-from movies.services import job_runs
+from movies.services.jobs import runner
 from tests.api.client import ids
 
 
@@ -9,7 +9,7 @@ def test_two_requests_make_one_rebuild_which_can_be_cancelled(admin):
     assert job["url"].startswith("http://testserver/") and admin.post("rebuilds/") == job
     assert admin.get(job["url"])["state"] == "queued"
     assert admin.post(f"{job['url']}cancel/")["state"] == "cancelled"
-    assert not job_runs.run(job["id"])
+    assert not runner.run(job["id"])
     built = admin.get("rebuilds/")["results"][-1]
     assert "already succeeded" in admin.post(f"{built['url']}cancel/", status=409)["detail"]
 
@@ -19,7 +19,7 @@ def test_a_rebuild_activates_its_version_and_staff_can_roll_back(transactional_d
     old = admin.get("versions/")
     assert old["changes_since_build"] == 4
     job = admin.post("rebuilds/")
-    job_runs.run(job["id"])
+    runner.run(job["id"])
     done = admin.get(job["url"])
     assert (done["state"], done["progress"]) == ("succeeded", 1)
     assert fan.get("me/recommendations/")["model_version"] == done["version"] > old["model_version"]

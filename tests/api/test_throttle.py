@@ -1,7 +1,7 @@
 import pytest
 
 from movies.api import throttle
-from movies.services import keys
+from movies.services.accounts import keys
 from recsite.settings import API_CALLS_PER_MINUTE
 from tests.api.client import Api
 

@@ -9,8 +9,10 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from movies.models import Job, TopListPart
-from movies.services import job_runs, raters, recommending, tastes
-from movies.services.queries import Query
+from movies.services.jobs import runner
+from movies.services.lists import recommending
+from movies.services.lists.queries import Query
+from movies.services.ratings import raters, tastes
 from movies.services.top_lists import job as top_lists_job
 from movies.services.top_lists import orders, parts
 from tests.api import shop
@@ -23,7 +25,7 @@ def top_lists(*arguments):
 
 
 def download(api, job):
-    job_runs.run(job["id"])
+    runner.run(job["id"])
     response = api.send("GET", api.get(job["url"])["file"])
     content = b"".join(response.streaming_content)
     assert len(content) == int(response["Content-Length"])

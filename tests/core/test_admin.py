@@ -3,7 +3,9 @@ from django.urls import reverse
 
 from movies.admin.base import CappedPaginator
 from movies.models import Genre, Job, Movie, Rater, Rating
-from movies.services import crowd, ratings, snapshot, versions
+from movies.services.builds import versions
+from movies.services.catalogue import crowd, snapshots
+from movies.services.ratings import ratings
 from tests.support.sample import ALIEN, MATRIX, rebuild
 
 MODEL_PAGE = "/admin/movies/modelversion/"
@@ -22,25 +24,25 @@ def test_an_added_film_is_in_the_catalogue_at_once(admin):
     assert admin.post("/admin/movies/movie/add/", form).status_code == 302
     film = Movie.objects.get(title="Nope")
     assert (film.pk, film.tags, film.aliases) == (10**9, ["ufo", "horses"], [])
-    assert snapshot.current().catalogue.film(film.pk).genres == ("Horror",)
+    assert snapshots.current().catalogue.film(film.pk).genres == ("Horror",)
 
 
 def test_an_edited_film_and_genre_show_at_once(admin):
     horror = Genre.objects.get(name="Horror").pk
-    snapshot.current().catalogue.film(ALIEN)
+    snapshots.current().catalogue.film(ALIEN)
     admin.post(f"/admin/movies/movie/{ALIEN}/change/", {"title": "A", "genres": horror, **NO_IDS})
-    assert str(snapshot.current().catalogue.film(ALIEN)) == "A"
+    assert str(snapshots.current().catalogue.film(ALIEN)) == "A"
     admin.post(f"/admin/movies/genre/{horror}/change/", {"name": "Scary"})
-    assert snapshot.current().catalogue.film(ALIEN).genres == ("Scary",)
+    assert snapshots.current().catalogue.film(ALIEN).genres == ("Scary",)
     admin.post(f"/admin/movies/genre/{horror}/delete/", {"post": "yes"})
-    assert snapshot.current().catalogue.film(ALIEN).genres == ()
+    assert snapshots.current().catalogue.film(ALIEN).genres == ()
 
 
 def test_deleting_a_film_says_how_many_ratings_go_with_it(admin):
     url, count = f"/admin/movies/movie/{ALIEN}/delete/", Rating.objects.filter(movie=ALIEN).count()
     assert f"Ratings: {count}" in admin.get(url).text
     admin.post(url, {"post": "yes"})
-    assert ALIEN not in snapshot.current().catalogue
+    assert ALIEN not in snapshots.current().catalogue
     assert not Rating.objects.filter(movie=ALIEN).exists()
     assert crowd.total_ratings() == Rating.objects.count()
 
@@ -93,7 +95,7 @@ def test_one_click_rolls_back(admin):
     rebuild()
     assert "Roll back to this" in admin.get(MODEL_PAGE).text
     admin.post(reverse("admin:activate_version", args=[first.pk]))
-    assert snapshot.current().model_version == first.pk
+    assert snapshots.current().model_version == first.pk
 
 
 def test_a_member_cannot_press_the_buttons(client, member):

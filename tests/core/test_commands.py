@@ -6,7 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from movies.models import Movie
-from movies.services import collections, films
+from movies.services.catalogue import films
+from movies.services.sharing import collections
 from tests.support.sample import ALIEN, ALIENS, EMPIRE, HEAT
 
 

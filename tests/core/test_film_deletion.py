@@ -9,7 +9,8 @@ from django.db import connection
 
 from movies.errors import NotFound
 from movies.models import Rating, Tally
-from movies.services import films, ratings
+from movies.services.catalogue import films
+from movies.services.ratings import ratings
 from tests.support.sample import add_films
 
 

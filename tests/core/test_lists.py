@@ -3,9 +3,11 @@ import pytest
 import recommender
 from movies.errors import InvalidInput, NotFound
 from movies.models import ExternalId, Rater
-from movies.services import films, marks, raters, ratings, recommending, snapshot, tastes
-from movies.services.queries import Filters, Query
-from movies.services.tastes import Taste
+from movies.services.catalogue import films, snapshots
+from movies.services.lists import recommending
+from movies.services.lists.queries import Filters, Query
+from movies.services.ratings import marks, raters, ratings, tastes
+from movies.services.ratings.tastes import Taste
 from tests.support.sample import ALIEN, ALIENS, EMPIRE, HEAT, STAR_WARS, TOY_STORY, add_films
 
 TASTE = Taste({STAR_WARS: 5, ALIEN: 4.5, HEAT: 4, TOY_STORY: 1.5})
@@ -93,7 +95,7 @@ def test_an_empty_site_answers_with_empty_lists(db):
 
 def test_films_are_named_by_id_or_by_key(site):
     ExternalId.objects.create(movie_id=ALIEN, source="shop", key="M1")
-    catalogue = snapshot.current().catalogue
+    catalogue = snapshots.current().catalogue
     assert films.resolve([260, "M1", "shop:M1", "movielens:6"], catalogue) == [260, ALIEN, ALIEN, 6]
     ExternalId.objects.create(movie_id=HEAT, source="club", key="M1")
     with pytest.raises(InvalidInput, match="club:M1 or shop:M1"):

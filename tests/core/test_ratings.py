@@ -7,7 +7,9 @@ from django.db import IntegrityError, transaction
 
 from movies.errors import InvalidInput, NotFound
 from movies.models import Rating, Site, Tally
-from movies.services import crowd, films, ratings, snapshot, tastes, training_data
+from movies.services.builds import training_data
+from movies.services.catalogue import crowd, films, snapshots
+from movies.services.ratings import ratings, tastes
 from movies.stars import from_scale
 from tests.support.sample import ALIEN, HEAT, MATRIX, add_films
 
@@ -102,7 +104,7 @@ def test_the_fast_reader_gives_what_the_orm_gives(member):
     ratings.apply(
         [ratings.Change(member.pk, ALIEN, 1), ratings.Change(member.pk, HEAT, 9, before_1970)]
     )
-    frame = training_data.read(snapshot.current().catalogue)
+    frame = training_data.read(snapshots.current().catalogue)
     plain = [
         (row.rater_id, row.movie_id, row.stars, row.rated_at.timestamp() if row.rated_at else 0)
         for row in Rating.objects.all()

@@ -6,18 +6,13 @@ from django.db.models import F
 import recommender
 from movies.errors import Conflict
 from movies.models import Chunk, Job, ModelVersion, Rater
-from movies.services import (
-    artifacts,
-    job_runs,
-    jobs,
-    ratings,
-    rebuilds,
-    recommending,
-    snapshot,
-    versions,
-)
-from movies.services.queries import Query
-from movies.services.tastes import Taste
+from movies.services.builds import artifacts, rebuilds, versions
+from movies.services.catalogue import snapshots
+from movies.services.jobs import queue, runner
+from movies.services.lists import recommending
+from movies.services.lists.queries import Query
+from movies.services.ratings import ratings
+from movies.services.ratings.tastes import Taste
 from tests.support.sample import ALIEN, HEAT, add_films, rebuild
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -30,7 +25,7 @@ def let_time_pass(hours):
 
 
 def rebuild_automatically():
-    job = jobs.wait(jobs.enqueue(rebuilds.KIND, automatic=True))
+    job = queue.wait(queue.enqueue(rebuilds.KIND, automatic=True))
     return ModelVersion.objects.get(pk=job.result["version"])
 
 
@@ -111,7 +106,7 @@ def test_a_failed_rebuild_leaves_the_old_model_and_nothing_else(site, monkeypatc
         store(model, *rest)
 
     monkeypatch.setattr(artifacts, "store", store_until_the_last)
-    job = jobs.wait(rebuilds.request())
+    job = queue.wait(rebuilds.request())
     assert (job.state, job.error) == ("failed", "MemoryError: no room")
     assert [version.pk for version in ModelVersion.objects.all()] == [version_in_use()] == [before]
 
@@ -122,9 +117,9 @@ def test_a_cancelled_rebuild_never_activates(site, stage):
 
     def cancel_at_stage(running):
         if running.stage == stage and job.is_live:
-            jobs.cancel(job)
+            queue.cancel(job)
 
-    job_runs.run(job.pk, cancel_at_stage)
+    runner.run(job.pk, cancel_at_stage)
     job.refresh_from_db()
     assert job.state == "cancelled"
     assert [version.pk for version in ModelVersion.objects.all()] == [version_in_use()] == [before]
@@ -132,12 +127,12 @@ def test_a_cancelled_rebuild_never_activates(site, stage):
 
 def test_a_finished_rebuild_cannot_be_cancelled(site):
     with pytest.raises(Conflict, match="already succeeded"):
-        jobs.cancel(rebuilds.latest())
+        queue.cancel(rebuilds.latest())
 
 
 def test_a_site_with_films_and_no_ratings_builds_and_recommends():
     titles = {1: "Alien (1979)", 2: "Annie Hall (1977)", 3: "The Thing (1982)"}
     add_films(titles, {1: ["Horror"], 2: ["Comedy"], 3: ["Horror"]})
     rebuild()
-    assert snapshot.current().model_version is not None
+    assert snapshots.current().model_version is not None
     assert recommending.recommend(Taste({1: 5}), Query()).entries[0].film.id == 3

@@ -5,8 +5,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from movies.services import job_runs
-from movies.services.datasets import bulk
+from movies.services.base import bulk_writer
+from movies.services.jobs import runner
 from tests.datasets import samples
 
 
@@ -19,8 +19,8 @@ def no_outside_services(settings, outside):
 @pytest.fixture(autouse=True)
 def alone(monkeypatch):
     """Jobs run inside the test's transaction, where no other writer or heartbeat can see them."""
-    monkeypatch.setattr(job_runs, "BEAT_SECONDS", 3600)
-    monkeypatch.setattr(bulk, "GAP_SECONDS", 0)
+    monkeypatch.setattr(runner, "BEAT_SECONDS", 3600)
+    monkeypatch.setattr(bulk_writer, "GAP_SECONDS", 0)
 
 
 @pytest.fixture

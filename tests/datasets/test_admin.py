@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from movies.models import Dataset, Job, Movie, UploadPiece
-from movies.services import jobs
 from movies.services.datasets import limits, recent, tasks, uploads
+from movies.services.jobs import queue
 from tests.datasets.samples import MOVIELENS, MOVIELENS_RATINGS, stars, zipped
 
 PAGE = "/admin/movies/dataset/"
@@ -19,7 +19,7 @@ def send(client, files, **fields):
 
 
 def work():
-    return jobs.wait(tasks.live().get())
+    return queue.wait(tasks.live().get())
 
 
 @pytest.mark.parametrize(

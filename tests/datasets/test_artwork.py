@@ -6,8 +6,9 @@ import pytest
 from django.db.models import F
 
 from movies.models import Artwork, ExternalId, Job
-from movies.services import jobs, rebuilds
-from movies.services.artwork import job, schedule, showing, tmdb
+from movies.services.builds import rebuilds
+from movies.services.catalogue.artwork import job, schedule, showing, tmdb
+from movies.services.jobs import queue
 from tests.support.sample import add_films
 
 TOKEN = "a.long-read_access.token"
@@ -22,7 +23,7 @@ def result(title, date, poster, votes=0):
 
 
 def stint():
-    return jobs.wait(schedule.start_if_due())
+    return queue.wait(schedule.start_if_due())
 
 
 def let_pass(time):
@@ -168,9 +169,9 @@ def test_it_gives_way_to_a_waiting_job(films):
         if Artwork.objects.exists():
             rebuilds.request()
 
-    jobs.wait(schedule.start_if_due(), ask_for_a_rebuild)
+    queue.wait(schedule.start_if_due(), ask_for_a_rebuild)
     assert Artwork.objects.count() == job.FILMS_AT_ONCE
     assert schedule.start_if_due() is None
-    jobs.cancel(rebuilds.latest())
+    queue.cancel(rebuilds.latest())
     stint()
     assert Artwork.objects.count() == 20

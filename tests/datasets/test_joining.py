@@ -2,8 +2,8 @@ import pytest
 from django.core.management import CommandError
 
 from movies.models import Dataset, ExternalId, Mark, Movie, Rater, Rating
-from movies.services import ratings
 from movies.services.datasets import storing
+from movies.services.ratings import ratings
 from tests.datasets.samples import (
     MOVIELENS,
     MOVIELENS_RATINGS,

@@ -7,8 +7,9 @@ import pytest
 from django.core.management import CommandError
 
 from movies.models import Dataset, Movie, Rating
-from movies.services import films, raters, snapshot
+from movies.services.catalogue import films, snapshots
 from movies.services.datasets import limits
+from movies.services.ratings import raters
 from tests.datasets.samples import (
     MOVIELENS,
     MOVIELENS_RATINGS,
@@ -122,7 +123,7 @@ def test_movietweetings_has_imdb_ids_and_a_scale_of_ten(load):
 def test_a_bare_table_makes_films_that_go_by_their_keys(load):
     load("user,movie,rating\nU1,M1,1\nU2,M1,5\nU2,M2,3\n")
     assert stars() == {("U1", "M1"): 1, ("U2", "M1"): 5, ("U2", "M2"): 3}
-    assert films.resolve(["M1", "club:M2"], snapshot.current().catalogue) == [10**9, 10**9 + 1]
+    assert films.resolve(["M1", "club:M2"], snapshots.current().catalogue) == [10**9, 10**9 + 1]
 
 
 def test_an_operators_own_catalogue(load):

@@ -1,9 +1,10 @@
 import pytest
 
 from movies.models import Movie
-from movies.services import films, newcomers
-from movies.services.queries import Filters, Query
-from movies.services.tastes import Taste
+from movies.services.catalogue import films
+from movies.services.lists import unrated_films
+from movies.services.lists.queries import Filters, Query
+from movies.services.ratings.tastes import Taste
 from tests.support.sample import ALIEN, ALIENS, TOY_STORY, add_films
 
 SPACE, CARTOON, POOR_SPACE, OLD_SPACE = range(10**9, 10**9 + 4)
@@ -28,7 +29,7 @@ def unrated(site):
 
 
 def listed(taste, **query):
-    return [entry.film.id for entry in newcomers.for_you(taste, Query(**query)).entries]
+    return [entry.film.id for entry in unrated_films.for_you(taste, Query(**query)).entries]
 
 
 def test_taste_and_public_votes_both_count():
@@ -38,19 +39,19 @@ def test_taste_and_public_votes_both_count():
 
 
 def test_a_pick_has_its_reasons():
-    entry = newcomers.for_you(HORROR_FAN, Query()).entries[0]
+    entry = unrated_films.for_you(HORROR_FAN, Query()).entries[0]
     assert sum(part.value for part in entry.parts) == pytest.approx(entry.score, abs=1e-4)
     assert entry.because[0].film.id in (ALIEN, ALIENS)
 
 
 def test_without_ratings_the_votes_decide():
     assert listed(Taste()) == [SPACE, CARTOON, OLD_SPACE, POOR_SPACE]
-    assert newcomers.for_you(Taste(), Query()).basis == "popular"
+    assert unrated_films.for_you(Taste(), Query()).basis == "popular"
 
 
 def test_filters_marks_and_pages():
     taste = Taste({ALIEN: 5, OLD_SPACE: 4}, hidden=frozenset([SPACE]))
     assert listed(taste, filters=Filters(genres=["Horror"])) == [POOR_SPACE]
     assert listed(PARENT, n=2) + listed(PARENT, n=2, offset=2) == listed(PARENT)
-    assert newcomers.for_you(PARENT, Query(n=3)).has_more
+    assert unrated_films.for_you(PARENT, Query(n=3)).has_more
     assert listed(PARENT, filters=Filters(genres=["Western"])) == []

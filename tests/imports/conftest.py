@@ -2,7 +2,7 @@ import pytest
 from django.core.cache import cache
 
 from movies.models import ExternalId
-from movies.services import films
+from movies.services.catalogue import films
 from tests.imports.files import FILMS
 from tests.support import sample
 

@@ -1,7 +1,8 @@
 """What members do, through the services."""
 
-from movies.services import collections, tastes
-from movies.services.history import applying, uploads
+from movies.services.imports import applying, uploads
+from movies.services.ratings import tastes
+from movies.services.sharing import collections
 
 
 def bring(rater, data, name="ratings.csv", overwrite=False, **answers):

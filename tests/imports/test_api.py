@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
 from movies.api import import_shapes as shapes
-from movies.services import keys
+from movies.services.accounts import keys
 from tests.imports.files import letterboxd, text
 from tests.imports.steps import bring, stars
 

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from movies.models import Import, Rater
-from movies.services import raters
+from movies.services.ratings import raters
 from tests.imports.files import letterboxd, text
 from tests.imports.steps import account, stars
 

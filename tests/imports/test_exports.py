@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from movies.formats import own
 from movies.formats.values import protect, unprotect
 from movies.models import Movie
-from movies.services import collections, films, marks, raters, ratings
-from movies.services.history import applying, corrections, exports
+from movies.services.catalogue import films
+from movies.services.imports import applying, corrections, exports
+from movies.services.ratings import marks, raters, ratings
+from movies.services.sharing import collections
 from tests.imports.files import letterboxd
 from tests.imports.steps import account, bring, stars
 

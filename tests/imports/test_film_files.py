@@ -1,7 +1,7 @@
 import pytest
 
 from movies.models import ExternalId
-from movies.services import film_files
+from movies.services.sharing import film_files
 from tests.imports.files import letterboxd_list, text, workbook
 
 

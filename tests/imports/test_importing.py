@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from movies.errors import Conflict, NotFound
 from movies.models import Import, ImportRow, Tally
-from movies.services import marks, ratings, tastes
-from movies.services.history import applying, batches, corrections, reports, uploads, writes
+from movies.services.imports import applying, batches, corrections, reports, uploads, writes
+from movies.services.ratings import marks, ratings, tastes
 from tests.imports.files import IMDB, letterboxd, letterboxd_list, text, zipped
 from tests.imports.steps import account, bring, stars
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from movies.services import search, snapshot
+from movies.services.catalogue import search, snapshots
 from movies.titles.search import SearchIndex, fame_of
 from movies.titles.spelling import Film, parse_title
 from tests.support import sample
@@ -72,7 +72,7 @@ def test_any_text_gives_each_film_at_most_once(query):
 
 
 def found(text, without=()):
-    site = snapshot.current()
+    site = snapshots.current()
     return site.catalogue.ids[search.find(site, text, ~site.catalogue.mask(without))].tolist()
 
 
@@ -85,8 +85,8 @@ def test_search_keeps_to_the_allowed_films_and_follows_the_catalogue(ann):
 
 def test_a_new_process_takes_the_index_from_the_cache(ann, django_assert_num_queries):
     found("heat")
-    site = snapshot.current()
+    site = snapshots.current()
     allowed = np.ones(len(site.crowd.counts), bool)
-    snapshot._kept.clear()
+    search._search_index.forget()
     with django_assert_num_queries(0):
         assert site.catalogue.ids[search.find(site, "alien", allowed)].tolist() == [1214]

@@ -1,8 +1,10 @@
 """Rows for films that the catalogue lacks."""
 
 from movies.models import Job, Movie
-from movies.services import films, jobs, ratings
-from movies.services.history import applying, corrections, missing, rematching, reports, uploads
+from movies.services.catalogue import films
+from movies.services.imports import applying, corrections, missing, rematching, reports, uploads
+from movies.services.jobs import queue
+from movies.services.ratings import ratings
 from tests.imports.files import IMDB, letterboxd, text
 from tests.imports.steps import bring, stars
 from tests.support import sample
@@ -16,7 +18,7 @@ def test_the_worker_matches_rows_when_the_catalogue_grows(transactional_db, ann)
     assert not Job.objects.exists()
     sample.add_films({7: "Barbie (2023)"})
     rematching.start_if_due()
-    assert jobs.wait(Job.objects.get()).result == {"matched": 1}
+    assert queue.wait(Job.objects.get()).result == {"matched": 1}
     assert stars(ann) == {7: 3}
     rematching.start_if_due()
     assert Job.objects.count() == 1

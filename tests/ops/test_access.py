@@ -11,8 +11,10 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from movies.models import ApiKey, Collection, Job, ModelVersion, Rater
-from movies.services import collections, feeds, keys, marks, nights, ratings
-from movies.services.history import uploads
+from movies.services.accounts import keys
+from movies.services.imports import uploads
+from movies.services.ratings import marks, ratings
+from movies.services.sharing import collections, feeds, nights
 from tests.support.sample import ALIEN, HEAT
 
 EVERYONE = {"visitor", "member", "service", "staff"}

@@ -7,7 +7,10 @@ from django.db.models import F
 from django.test import Client
 
 from movies.models import Attempt, Invitation, Rater
-from movies.services import attempts, crowd, invitations, keys, ratings, snapshot, training_data
+from movies.services.accounts import attempts, invitations, keys
+from movies.services.builds import training_data
+from movies.services.catalogue import crowd, snapshots
+from movies.services.ratings import ratings
 from tests.support.processes import wait_until
 from tests.support.sample import ALIEN
 
@@ -229,7 +232,7 @@ def by_an_admin_action(member, staff):
 @pytest.mark.parametrize("delete", [by_the_member, in_the_admin, by_an_admin_action])
 def test_a_deleted_members_ratings_leave_the_tallies_and_the_next_model(member, staff, delete):
     def figures():
-        return crowd.summaries([ALIEN]), len(training_data.read(snapshot.current().catalogue))
+        return crowd.summaries([ALIEN]), len(training_data.read(snapshots.current().catalogue))
 
     before = figures()
     ratings.rate(member, ALIEN, 0.5)

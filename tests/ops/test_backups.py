@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from movies.errors import InvalidInput
-from movies.services.backups import files
+from movies.services.operations.backups import files
 from tests.ops.load import Load
 
 # Every row of every table, as Django reads it.

@@ -7,7 +7,8 @@ import pytest
 from django.core.cache import cache
 
 from movies.models import Artifact, Chunk
-from movies.services import artifacts, caching
+from movies.services.base import caching
+from movies.services.builds import artifacts
 
 
 @pytest.mark.parametrize(

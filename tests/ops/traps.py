@@ -13,7 +13,7 @@ import time
 from django.conf import settings
 
 import recommender
-from movies.services import artifacts, training_data, versions
+from movies.services.builds import artifacts, training_data, versions
 
 TRAP, SPRUNG = settings.DATA_DIR / "trap", settings.DATA_DIR / "sprung"
 

@@ -2,7 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from movies.models import Collection, ExternalId
-from movies.services import collections, feeds, ratings
+from movies.services.ratings import ratings
+from movies.services.sharing import collections, feeds
 from tests.pages.reading import films, mark, picks, post, rate, text, undo
 from tests.support.sample import ALIEN, ALIENS, AMELIE, HEAT, MATRIX
 

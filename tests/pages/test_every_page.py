@@ -8,8 +8,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from movies.models import Movie, Rating
-from movies.services import collections, feeds, marks, nights, ratings, snapshot
-from movies.services import films as film_service
+from movies.services.catalogue import films as film_service
+from movies.services.catalogue import snapshots
+from movies.services.ratings import marks, ratings
+from movies.services.sharing import collections, feeds, nights
 from tests.pages.reading import HTMX, films, my_stars, rate, text
 from tests.support import sample
 from tests.support.sample import ALIEN, HEAT
@@ -122,7 +124,7 @@ def test_a_form_without_its_token_is_explained(site):
 
 
 def test_a_fault_gets_the_error_page(site, monkeypatch):
-    monkeypatch.setattr(snapshot, "current", lambda: 1 / 0)
+    monkeypatch.setattr(snapshots, "current", lambda: 1 / 0)
     answer = Client(raise_request_exception=False).get("/")
     assert answer.status_code == 500 and "The projector has jammed" in text(answer)
 

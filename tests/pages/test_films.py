@@ -2,7 +2,8 @@ import pytest
 from django.utils import timezone
 
 from movies.models import Artwork, ExternalId, Movie, Rating
-from movies.services import ratings, snapshot
+from movies.services.catalogue import snapshots
+from movies.services.ratings import ratings
 from tests.pages.reading import HTMX, films, link, rate, text
 from tests.support import sample
 from tests.support.sample import ALIEN, ALIENS, AMELIE, HEAT, MATRIX, PULP_FICTION, TOY_STORY
@@ -23,7 +24,7 @@ def test_a_search_with_no_match_says_so(visitor):
 
 def test_browsing_sorts(visitor):
     def first(sort):
-        return snapshot.current().catalogue.films(films(visitor.get("/films/", {"sort": sort})))
+        return snapshots.current().catalogue.films(films(visitor.get("/films/", {"sort": sort})))
 
     years = sorted(Movie.objects.values_list("year", flat=True))
     assert [film.year for film in first("oldest")] == years[:24]

@@ -3,16 +3,19 @@ import re
 import pytest
 
 from movies.models import Movie, Rater
-from movies.services import collections, franchises, ratings, recommending, snapshot, tastes
-from movies.services import films as film_service
-from movies.services.queries import Query
+from movies.services.catalogue import films as film_service
+from movies.services.catalogue import franchises, snapshots
+from movies.services.lists import recommending
+from movies.services.lists.queries import Query
+from movies.services.ratings import ratings, tastes
+from movies.services.sharing import collections
 from tests.pages.reading import films, link, mark, picks, rate, text, undo
 from tests.support import sample
 from tests.support.sample import ALIEN, ALIENS, AMELIE, STAR_WARS, TOY_STORY
 
 
 def details(ids):
-    return snapshot.current().catalogue.films(ids)
+    return snapshots.current().catalogue.films(ids)
 
 
 def test_someone_with_no_ratings_sees_well_liked_films_and_is_told_why(anyone):
@@ -68,7 +71,7 @@ def test_filters_apply_before_the_cut(me, path):
 
 def test_the_dial_runs_from_famous_to_obscure(me):
     rate(me, ALIEN, 5)
-    site = snapshot.current()
+    site = snapshots.current()
     famous, obscure = (
         site.crowd.counts[site.catalogue.positions(films(me.get(f"/?fame={fame}")))]
         for fame in ("famous", "obscure")

@@ -3,8 +3,9 @@ from statistics import harmonic_mean
 import pytest
 
 from movies.models import MovieNight
-from movies.services import collections, marks, nights, ratings
-from movies.services.queries import Query
+from movies.services.lists.queries import Query
+from movies.services.ratings import marks, ratings
+from movies.services.sharing import collections, nights
 from tests.pages.reading import HTMX, films, text
 from tests.support.sample import ALIEN, ALIENS, AMELIE, HEAT, MATRIX, SEVEN, TOY_STORY
 

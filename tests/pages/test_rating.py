@@ -5,8 +5,8 @@ import re
 import pytest
 
 from movies.models import Rating
-from movies.services import films as film_service
-from movies.services import ratings, tastes, visitors
+from movies.services.catalogue import films as film_service
+from movies.services.ratings import ratings, tastes, visitors
 from tests.pages.reading import HTMX, films, mark, my_stars, picks, post, rate, text, undo
 from tests.support.sample import ALIEN, AMELIE, HEAT, MATRIX, TOY_STORY
 

@@ -10,7 +10,11 @@ from django.db import connection, transaction
 
 from movies.models import ExternalId, Job, ModelVersion, Movie, Rater, Site
 from movies.models.site import new_token
-from movies.services import films, jobs, raters, ratings, rebuilds, sql
+from movies.services.base import sql
+from movies.services.builds import rebuilds
+from movies.services.catalogue import films
+from movies.services.jobs import queue
+from movies.services.ratings import raters, ratings
 from movies.titles.spelling import parse_title
 
 TOY_STORY, HEAT, SEVEN, STAR_WARS, PULP_FICTION, SHAWSHANK = 1, 6, 47, 260, 296, 318
@@ -30,7 +34,7 @@ def add_films(titles, genres=None):
 
 def rebuild():
     """Run a real rebuild here. The test needs `transactional_db`."""
-    job = jobs.wait(rebuilds.request())
+    job = queue.wait(rebuilds.request())
     assert job.state == Job.State.SUCCEEDED, job.error
     return job
 

@@ -7,10 +7,10 @@ from movies.api.endpoint import operation
 from movies.api.lists import Asked
 from movies.api.service.data import ItemIds
 from movies.api.service.shapes import BulkOutcome, ServiceEndpoint
-from movies.services.collections import visible
-from movies.services.payloads import Data
+from movies.services.lists.payloads import Data
 from movies.services.service_api import collections
 from movies.services.service_api.bulk import Outcome
+from movies.services.sharing.collections import visible
 
 
 class Strings(paging.Paged):

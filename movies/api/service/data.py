@@ -9,7 +9,7 @@ from movies.api.endpoint import Input, operation
 from movies.api.lists import Asked
 from movies.api.service.shapes import BulkOutcome, Id, Rows, ServiceEndpoint
 from movies.models.films import FIRST_YEAR, LAST_YEAR
-from movies.services.payloads import Data
+from movies.services.lists.payloads import Data
 from movies.services.service_api import items, users
 from movies.services.service_api.bulk import Outcome
 

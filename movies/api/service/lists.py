@@ -8,13 +8,13 @@ from movies.api import fields, paging, shapes
 from movies.api.endpoint import operation
 from movies.api.lists import LIST_SIZE, Asked, Facts, facts
 from movies.api.service.shapes import Id, ServiceEndpoint
-from movies.services.names import MAX_LENGTH
-from movies.services.payloads import Data
-from movies.services.queries import MAX_RESULTS, Query
-from movies.services.recommending import MAX_BASKET
+from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.services.lists.payloads import Data
+from movies.services.lists.queries import MAX_RESULTS, Query
+from movies.services.lists.recommending import MAX_BASKET
+from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.service_api.bulk import MAX_ROWS
 from movies.services.service_api.lists import MAX_USERS, Lists
-from movies.services.snapshot import DEFAULT_METHOD
 
 
 class Ids(fields.Many):
@@ -28,7 +28,7 @@ class Options(paging.PageQuery, Facts):
     n = paging.size(LIST_SIZE)
     method = fields.method()
     collection = serializers.CharField(
-        max_length=MAX_LENGTH, required=False, help_text="Keep to the collection of this name."
+        max_length=MAX_NAME_LENGTH, required=False, help_text="Keep to the collection of this name."
     )
     exclude = Ids(MAX_ROWS, required=False, help_text="Items to leave out.")
     reasons = serializers.BooleanField(default=True, help_text="False is quicker.")
@@ -99,7 +99,7 @@ def _prepare(asked: Asked, n: int = LIST_SIZE) -> tuple[Lists, Query, Data]:
     filters = lists.filters(asked.get("collection", ""), asked.get("exclude", ()), **facts(asked))
     method = asked.get("method") or DEFAULT_METHOD
     query = Query(asked.get("n", n), asked.get("offset", 0), method, filters)
-    return lists, query, {"model_version": lists.site.model_version}
+    return lists, query, {"model_version": lists.snapshot.model_version}
 
 
 class Recommendations(ServiceEndpoint):

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from movies.management.base import SiteCommand
-from movies.services.backups import files
+from movies.services.operations.backups import files
 
 
 class Command(SiteCommand):

@@ -4,8 +4,8 @@ from typing import Any
 from django.db import transaction
 
 from movies.management.base import SiteCommand
-from movies.services import keys
-from movies.services.keys import Scope
+from movies.services.accounts import keys
+from movies.services.accounts.keys import Scope
 
 
 class Command(SiteCommand):

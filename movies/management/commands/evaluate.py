@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from movies.management.base import SiteCommand
-from movies.services import evaluating
+from movies.services.builds import evaluating
 from recommender.evaluation import Estimate, Row
 
 FIGURES = {

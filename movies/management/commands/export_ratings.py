@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from movies.management.base import SiteCommand
-from movies.services import raters
-from movies.services.history import exports
+from movies.services.imports import exports
+from movies.services.ratings import raters
 
 
 class Command(SiteCommand):

@@ -8,8 +8,8 @@ from movies.formats import limits
 from movies.formats.entries import NO_RATINGS, UNRATED_KINDS, Question
 from movies.management.base import SiteCommand
 from movies.models import ImportRow, Rater
-from movies.services import raters
-from movies.services.history import applying, batches, reports, uploads
+from movies.services.imports import applying, batches, reports, uploads
+from movies.services.ratings import raters
 
 SHOWN = 15
 HEADINGS = {

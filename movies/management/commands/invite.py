@@ -5,7 +5,7 @@ from django.conf import settings
 
 from movies.management.base import SiteCommand
 from movies.models import Invitation
-from movies.services import invitations
+from movies.services.accounts import invitations
 
 
 class Command(SiteCommand):

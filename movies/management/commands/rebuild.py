@@ -2,7 +2,7 @@ from typing import Any
 
 from movies.management.base import SiteCommand
 from movies.models import ModelVersion
-from movies.services import rebuilds
+from movies.services.builds import rebuilds
 
 
 class Command(SiteCommand):

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 
 from movies.management import queries
-from movies.services import recommending
-from movies.services.listings import Listing
+from movies.services.lists import recommending
+from movies.services.lists.listings import Listing
 
 
 class Command(queries.QueryCommand):

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from movies.management.base import SiteCommand
-from movies.services.backups import files, moving
+from movies.services.operations.backups import files, moving
 from recsite import data_folder, schema
 
 

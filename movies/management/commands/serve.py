@@ -7,7 +7,8 @@ from django.core.management import CommandError
 from django.db import connection
 
 from movies.management.supervised import SupervisedCommand, between
-from movies.services import first_start, invitations
+from movies.services.accounts import invitations
+from movies.services.operations import first_start
 from recommender.threads import thread_count
 from recsite import checks, children, data_folder
 from recsite.network import Listener

@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from movies.errors import InvalidInput
 from movies.management.base import SiteCommand
-from movies.services.snapshot import DEFAULT_METHOD
+from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.top_lists import lines, orders
 
 

@@ -1,4 +1,4 @@
-"""Turns a join into changes to the catalogue. They are worked out first and written at once."""
+"""Writes a data set's films into the catalogue, in batches that let members go on rating."""
 
 import json
 from dataclasses import dataclass, field
@@ -8,8 +8,8 @@ from django.db import IntegrityError
 
 from movies.errors import Conflict
 from movies.models import Movie, Site
-from movies.services import films, sql
-from movies.services.datasets import bulk
+from movies.services.base import bulk_writer, sql
+from movies.services.catalogue import films
 from movies.services.datasets.film_rows import MAX_TAGS, FilmRow
 from movies.services.datasets.joining import Join
 from movies.services.datasets.known_films import is_untitled, placeholder
@@ -59,10 +59,10 @@ def write(writes: FilmWrites) -> None:
         if any(Movie.objects.filter(pk__in=batch).count() < len(batch) for batch in batches):
             raise Conflict(CHANGED)
     try:
-        bulk.insert("movies_movie", ["id", *COLUMNS], writes.added)
-        bulk.insert("movies_externalid", ["movie_id", "source", "key"], writes.join.keys)
+        bulk_writer.insert("movies_movie", ["id", *COLUMNS], writes.added)
+        bulk_writer.insert("movies_externalid", ["movie_id", "source", "key"], writes.join.keys)
         links = films.genre_links(writes.genres)
-        bulk.insert("movies_movie_genres", ["movie_id", "genre_id"], links)
+        bulk_writer.insert("movies_movie_genres", ["movie_id", "genre_id"], links)
     except IntegrityError as error:
         raise Conflict(CHANGED) from error
     for name, values in writes.updated.items():

@@ -10,12 +10,12 @@ from django.conf import settings
 from django.db import transaction
 
 from movies.errors import Conflict
-from movies.services import rebuilds
+from movies.services.builds import rebuilds
 from movies.services.datasets import inventory, loading, removal, sources, tasks, uploads
 from movies.services.datasets.notes import counted
 from movies.services.datasets.orders import DEMO, Order, Removal
-from movies.services.history import rematching
-from movies.services.job_runs import Run
+from movies.services.imports import rematching
+from movies.services.jobs.runner import Run
 
 DOWNLOADING = 0.3
 # In the data folder, for the system's own temporary one may be held in memory.

@@ -11,7 +11,7 @@ from django.db.models.functions import Greatest
 
 from movies.errors import InvalidInput
 from movies.models import Site
-from movies.services import films
+from movies.services.catalogue import films
 from movies.services.datasets.film_rows import FilmRow
 from movies.services.datasets.id_sources import SITE
 from movies.services.datasets.known_films import KnownFilms, alike, could_be

@@ -11,9 +11,10 @@ from django.db.models import F
 from movies.errors import Conflict
 from movies.models import Dataset, Site
 from movies.models.site import new_token
-from movies.services import films, rebuilds
+from movies.services.base import bulk_writer
+from movies.services.builds import rebuilds
+from movies.services.catalogue import films
 from movies.services.datasets import (
-    bulk,
     film_writes,
     id_sources,
     imdb,
@@ -72,7 +73,7 @@ def load(source: Source, order: Order, scratch: Path, report: Report) -> Outcome
     writes = film_writes.prepare(join)
     report(STORING, "Switching over")
     _switch(dataset, writes, replaced, order, outcome)
-    bulk.analyse("movies_movie", "movies_movie_genres", "movies_externalid")
+    bulk_writer.analyse("movies_movie", "movies_movie_genres", "movies_externalid")
     return outcome
 
 
@@ -140,7 +141,7 @@ def _switch(
     order: Order,
     outcome: Outcome,
 ) -> None:
-    with bulk.roomy_cache(), transaction.atomic():
+    with bulk_writer.roomy_cache(), transaction.atomic():
         storing.hold(dataset)
         film_writes.write(writes)
         if connection.vendor == "postgresql":

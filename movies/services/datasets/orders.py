@@ -9,6 +9,7 @@ from movies.errors import InvalidInput
 from movies.formats.dates import DateOrder
 from movies.formats.values import parse_number
 from movies.models import Dataset
+from movies.services.base.inputs import check_choice
 from movies.services.datasets.releases import RELEASES
 
 DEMO, IMDB = "demo", "imdb"
@@ -63,8 +64,7 @@ class Order:
 
     @classmethod
     def named(cls, source: str) -> "Order":
-        if source not in NAMES:
-            raise InvalidInput(f"Unknown data set {source[:40]!r}. Choose from {', '.join(NAMES)}.")
+        check_choice("data set", source, NAMES)
         return cls(source=source)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils import timezone
 
-from movies.services import snapshot
+from movies.services.catalogue import snapshots
 from movies.services.datasets import inventory, releases
 from movies.services.datasets.orders import IMDB
 
@@ -27,7 +27,7 @@ class Offer:
 
 def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
     """For an import, give the years of its unmatched rows. Without them it is about the site."""
-    years = snapshot.current().catalogue.years
+    years = snapshots.current().catalogue.years
     years = years[years > 0]
     if not len(years):
         return None

@@ -7,8 +7,9 @@ from django.db.models import F
 
 from movies.models import Collection, Dataset, ExternalId, Mark, Rater, Site, Tally
 from movies.models.site import new_token
-from movies.services import films, sql
-from movies.services.datasets import bulk, inventory
+from movies.services.base import bulk_writer, sql
+from movies.services.catalogue import films
+from movies.services.datasets import inventory
 
 # Ids that anyone may add to a film. Any other shows that something else has listed it too.
 _COMMON_SOURCES = ("imdb", "tmdb")
@@ -32,19 +33,19 @@ def delete_leftovers(progress: Callable[[float], None]) -> None:
     Dataset.objects.filter(state=Dataset.State.LOADING).update(state=Dataset.State.REMOVING)
     for dataset in Dataset.objects.filter(state=Dataset.State.REMOVING):
         raters = list(dataset.raters.order_by("pk").values_list("pk", flat=True))
-        turns = bulk.Turns(100)
-        for part in turns.slices(len(raters)):
-            with turns.take():
+        batches = bulk_writer.AdaptiveBatches(100)
+        for part in batches.slices(len(raters)):
+            with batches.take():
                 for batch in sql.batches(raters[part]):
                     Rater.objects.filter(pk__in=batch).delete()
             progress(part.stop / len(raters))
-        turns, deleted = bulk.Turns(5000), True
+        batches, deleted = bulk_writer.AdaptiveBatches(5000), True
         while deleted:
-            with turns.take(), connection.cursor() as cursor:
+            with batches.take(), connection.cursor() as cursor:
                 cursor.execute(
                     "DELETE FROM movies_tally WHERE id IN"
                     " (SELECT id FROM movies_tally WHERE dataset_id = %s LIMIT %s)",
-                    [dataset.pk, turns.size],
+                    [dataset.pk, batches.size],
                 )
                 deleted = cursor.rowcount > 0
             progress(1)
@@ -59,9 +60,9 @@ def delete_unused_films(source: str, progress: Callable[[float], None]) -> int:
     others -= {dataset.details.get("ids") for dataset in inventory.in_use()}
     listed = ExternalId.objects.filter(source=source).values_list("movie", flat=True).distinct()
     candidates, deleted = sorted(listed), 0
-    turns = bulk.Turns(500)
-    for part in turns.slices(len(candidates)):
-        with turns.take():
+    batches = bulk_writer.AdaptiveBatches(500)
+    for part in batches.slices(len(candidates)):
+        with batches.take():
             for batch in sql.batches(candidates[part]):
                 films.lock(batch)
                 unused = set(batch)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from movies.models import Dataset, Rater
-from movies.services.datasets import bulk
+from movies.services.base import bulk_writer
 from movies.services.datasets.rating_rows import RatingRows
-from movies.services.job_runs import Stopped
+from movies.services.jobs.runner import Stopped
 
 
 @dataclass
@@ -32,7 +32,7 @@ def store(
     position_of[list(film_ids)] = films.searchsorted(list(film_ids.values()))
     tallies = np.zeros(len(films) * 10, np.int64)
     stored, done = Stored(), 0
-    turns, small_turns = bulk.Turns(20_000), bulk.Turns(5000)
+    batches, small_batches = bulk_writer.AdaptiveBatches(20_000), bulk_writer.AdaptiveBatches(5000)
     for group in source.rows.groups():
         half_stars = source.half_stars[group["value"]]
         kept = np.flatnonzero(half_stars)
@@ -40,21 +40,21 @@ def store(
         newest = _newest(user, position, group["time"][kept])
         user, position, kept = user[newest], position[newest], kept[newest]
         users, counts = np.unique(user, return_counts=True)
-        raters = _add_raters(dataset, [source.users[at] for at in users.tolist()], small_turns)
+        raters = _add_raters(dataset, [source.users[at] for at in users.tolist()], small_batches)
         rows = np.column_stack(
             [raters.repeat(counts), films[position], half_stars[kept], group["time"][kept]]
         )
-        for part in turns.slices(len(rows)):
-            with _turn(dataset, turns):
-                bulk.insert_ratings(rows[part])
+        for part in batches.slices(len(rows)):
+            with _batch(dataset, batches):
+                bulk_writer.insert_ratings(rows[part])
             progress((done + part.stop) / len(source.rows))
         tallies += np.bincount(position * 10 + half_stars[kept] - 1, minlength=len(tallies))
         done += len(group)
         stored.raters += len(users)
         stored.ratings += len(rows)
         stored.repeats += int(np.count_nonzero(half_stars)) - len(rows)
-    _add_tallies(dataset, films, tallies, small_turns)
-    bulk.analyse("movies_rater", "movies_rating", "movies_tally")
+    _add_tallies(dataset, films, tallies, small_batches)
+    bulk_writer.analyse("movies_rater", "movies_rating", "movies_tally")
     return stored
 
 
@@ -65,8 +65,8 @@ def hold(dataset: Dataset) -> None:
 
 
 @contextmanager
-def _turn(dataset: Dataset, turns: bulk.Turns) -> Iterator[None]:
-    with turns.take():
+def _batch(dataset: Dataset, batches: bulk_writer.AdaptiveBatches) -> Iterator[None]:
+    with batches.take():
         hold(dataset)
         yield
 
@@ -79,10 +79,12 @@ def _newest(user: np.ndarray, film: np.ndarray, time: np.ndarray) -> np.ndarray:
     return order if last.all() else np.lexsort((time, pair))[last]
 
 
-def _add_raters(dataset: Dataset, keys: list[str], turns: bulk.Turns) -> np.ndarray:
+def _add_raters(
+    dataset: Dataset, keys: list[str], batches: bulk_writer.AdaptiveBatches
+) -> np.ndarray:
     ids: list[int] = []
-    for part in turns.slices(len(keys)):
-        with _turn(dataset, turns):
+    for part in batches.slices(len(keys)):
+        with _batch(dataset, batches):
             raters = Rater.objects.bulk_create(
                 Rater(dataset=dataset, key=key) for key in keys[part]
             )
@@ -91,11 +93,13 @@ def _add_raters(dataset: Dataset, keys: list[str], turns: bulk.Turns) -> np.ndar
 
 
 def _add_tallies(
-    dataset: Dataset, films: np.ndarray, counts: np.ndarray, turns: bulk.Turns
+    dataset: Dataset, films: np.ndarray, counts: np.ndarray, batches: bulk_writer.AdaptiveBatches
 ) -> None:
     at = np.flatnonzero(counts)
     rows = np.column_stack([np.full(len(at), dataset.pk), films[at // 10], at % 10 + 1, counts[at]])
-    for part in turns.slices(len(rows)):
+    for part in batches.slices(len(rows)):
         values: Any = rows[part].tolist()
-        with _turn(dataset, turns):
-            bulk.insert("movies_tally", ["dataset_id", "movie_id", "half_stars", "count"], values)
+        with _batch(dataset, batches):
+            bulk_writer.insert(
+                "movies_tally", ["dataset_id", "movie_id", "half_stars", "count"], values
+            )

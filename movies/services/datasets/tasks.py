@@ -16,9 +16,9 @@ from filelock import FileLock
 
 from movies.errors import Conflict
 from movies.models import Job
-from movies.services import job_runs, jobs
 from movies.services.datasets import inventory, removal, uploads
 from movies.services.datasets.orders import Order, Removal
+from movies.services.jobs import queue, runner
 
 KIND = "dataset"
 REST_AFTER_TIDYING = timedelta(minutes=10)
@@ -35,7 +35,7 @@ def request(wish: Order | Removal) -> Job:
     for job in live():
         if job.params == params:
             return job
-    job = jobs.enqueue(KIND, params, join_running=False)
+    job = queue.enqueue(KIND, params, join_running=False)
     if not job.params:  # every job tidies up first, so one that only does that can take this on
         Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(params=params)
         job.refresh_from_db()
@@ -56,7 +56,7 @@ def run_here(wish: Order | Removal, show: Callable[[Job], None] = lambda job: No
         )
         while True:
             for other in live().order_by("id"):
-                jobs.wait(other, show)
+                queue.wait(other, show)
             try:
                 with transaction.atomic():
                     # Marked as sent, so that no worker is woken for it.
@@ -65,8 +65,8 @@ def run_here(wish: Order | Removal, show: Callable[[Job], None] = lambda job: No
                     )
             except IntegrityError:
                 continue
-            job_runs.run(job.pk, show)
-            return jobs.wait(job, show)
+            runner.run(job.pk, show)
+            return queue.wait(job, show)
 
 
 def live() -> QuerySet[Job]:
@@ -94,7 +94,7 @@ def tidy_if_due() -> None:
         last = Job.objects.filter(kind=KIND).first()
         failed = last and not last.params and last.state != Job.State.SUCCEEDED
         if not (last and failed and timezone.now() < last.created_at + REST_AFTER_TIDYING):
-            jobs.enqueue(KIND, automatic=True)
+            queue.enqueue(KIND, automatic=True)
 
 
 def _params(wish: Order | Removal) -> dict[str, Any]:

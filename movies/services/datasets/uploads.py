@@ -12,7 +12,8 @@ from movies.errors import InvalidInput, NotFound
 from movies.formats.entries import clean_title
 from movies.models import UploadPiece
 from movies.models.site import new_token
-from movies.services.datasets import bulk, files, limits
+from movies.services.base import bulk_writer
+from movies.services.datasets import files, limits
 from movies.services.datasets.files import DataFile
 
 PIECE_BYTES = 4 * 1024**2
@@ -34,12 +35,12 @@ def save(uploaded: Sequence[UploadedFile]) -> str:
     if len(uploaded) > MAX_UPLOADED_FILES:
         raise InvalidInput(f"Upload at most {MAX_UPLOADED_FILES} files, or one ZIP.")
     check_size(sum(file.size or 0 for file in uploaded))
-    token, turns = new_token(), bulk.Turns(1)
+    token, batches = new_token(), bulk_writer.AdaptiveBatches(1)
     for number, file in enumerate(uploaded):
         name = clean_title(file.name or "")[-200:] or "ratings.csv"
         file.seek(0)
         while data := file.read(PIECE_BYTES):
-            with turns.take():
+            with batches.take():
                 UploadPiece.objects.create(token=token, file=number, name=name, data=data)
     return token
 
@@ -68,7 +69,7 @@ def expired() -> QuerySet[UploadPiece]:
 
 
 def delete(these: QuerySet[UploadPiece]) -> None:
-    turns = bulk.Turns(1)
+    batches = bulk_writer.AdaptiveBatches(1)
     for pk in list(these.values_list("pk", flat=True)):
-        with turns.take():
+        with batches.take():
             UploadPiece.objects.filter(pk=pk).delete()

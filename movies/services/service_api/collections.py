@@ -6,10 +6,11 @@ from django.db import transaction
 
 from movies.errors import NotFound
 from movies.models import Collection
-from movies.services import collections, snapshot
-from movies.services.names import clean_name
+from movies.services.base.inputs import clean_name
+from movies.services.catalogue import snapshots
 from movies.services.service_api import bulk, ids
 from movies.services.service_api.bulk import Outcome
+from movies.services.sharing import collections
 
 
 def get(name: str) -> Collection:
@@ -20,13 +21,13 @@ def get(name: str) -> Collection:
 
 
 def items_in(collection: Collection) -> list[str]:
-    item_of = ids.items(snapshot.current()).item_of
+    item_of = ids.items(snapshots.current()).item_of
     return sorted(item_of[film] for film in collections.film_ids(collection) if film in item_of)
 
 
 def put(name: str, items: Sequence[object], *, replace: bool) -> Outcome:
     """Add items to a collection, made if need be. With `replace`, its other items leave."""
-    outcome, known = Outcome(), ids.items(snapshot.current())
+    outcome, known = Outcome(), ids.items(snapshots.current())
 
     def read(value: object) -> int:
         if (item := bulk.text(value)) not in known.film_of:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from movies.errors import NotFound
-from movies.services import raters, snapshot, sql
+from movies.services.base import sql
+from movies.services.base.memo import PerProcess
+from movies.services.catalogue.snapshots import Snapshot
 from movies.services.datasets.inventory import SERVICE
-from movies.services.snapshot import Snapshot
+from movies.services.ratings import raters
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +24,19 @@ class Items:
         return [self.film_of[item] for item in items if item in self.film_of]
 
 
-def items(site: Snapshot) -> Items:
+_items = PerProcess[Items]()
+
+
+def items(snapshot: Snapshot) -> Items:
     """Every item, kept in memory for making lists."""
 
     def read() -> Items:
         query = "SELECT key, movie_id FROM movies_externalid WHERE source = %s"
         film_of = dict(sql.rows(query, [SERVICE]))
         item_of = {film: item for item, film in film_of.items()}
-        return Items(film_of, item_of, site.catalogue.mask(item_of))
+        return Items(film_of, item_of, snapshot.catalogue.mask(item_of))
 
-    return snapshot.kept("service items", site.films_revision, read)
+    return snapshot.derive(_items, read)
 
 
 def films_of(items: Iterable[str]) -> dict[str, int]:

@@ -12,8 +12,10 @@ from django.db.models import QuerySet
 from movies.errors import InvalidInput
 from movies.models import Collection, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
 from movies.models.films import FIRST_YEAR, LAST_YEAR
-from movies.services import films, ratings, sql
+from movies.services.base import sql
+from movies.services.catalogue import films
 from movies.services.datasets.inventory import SERVICE
+from movies.services.ratings import ratings
 from movies.services.service_api import bulk, ids
 from movies.services.service_api.bulk import Outcome
 

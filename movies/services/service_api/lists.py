@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from movies.errors import InvalidInput
-from movies.services import collections as all_collections
-from movies.services import recommending, snapshot, tastes
-from movies.services.listings import Entry, Listing
-from movies.services.payloads import Data
-from movies.services.queries import Filters, Query
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.snapshots import Snapshot
+from movies.services.lists import recommending
+from movies.services.lists.listings import Entry, Listing
+from movies.services.lists.payloads import Data
+from movies.services.lists.queries import Filters, Query
+from movies.services.ratings import tastes
+from movies.services.ratings.tastes import Taste
 from movies.services.service_api import collections, ids
-from movies.services.snapshot import Snapshot
-from movies.services.tastes import Taste
+from movies.services.sharing import collections as all_collections
 
 MAX_USERS = 1000
 MAX_RESULTS_A_CALL = 100_000
@@ -26,23 +28,23 @@ class OnlyItems(Filters):
 
     mask: np.ndarray = field(kw_only=True)
 
-    def allowed(self, site: Snapshot) -> np.ndarray:
-        return super().allowed(site) & self.mask
+    def allowed(self, snapshot: Snapshot) -> np.ndarray:
+        return super().allowed(snapshot) & self.mask
 
 
 class Lists:
     """The catalogue and model of one call."""
 
-    def __init__(self, site: Snapshot | None = None, *, reasons: bool = True) -> None:
-        self.site = site or snapshot.current()
-        self.items = ids.items(self.site)
+    def __init__(self, snapshot: Snapshot | None = None, *, reasons: bool = True) -> None:
+        self.snapshot = snapshot or snapshots.current()
+        self.items = ids.items(self.snapshot)
         self.reasons = reasons
 
     def filters(self, collection: str = "", exclude: Sequence[str] = (), **facts: Any) -> Filters:
         """Unknown items in `exclude` are passed over."""
         only = all_collections.film_ids(collections.get(collection)) if collection else None
         asked = Filters(only=only, exclude=self.items.films(exclude), **facts)
-        return OnlyItems(mask=asked.allowed(self.site) & self.items.mask)
+        return OnlyItems(mask=asked.allowed(self.snapshot) & self.items.mask)
 
     def recommend(self, users: Sequence[str], query: Query) -> Iterator[Data]:
         """One list for each user. One who is unknown gets well-liked items."""
@@ -53,12 +55,15 @@ class Lists:
         rater_of = ids.raters_of(users)
         for user in users:
             taste = tastes.of(rater_of[user]) if user in rater_of else Taste()
-            yield {"user": user, **self._listed(recommending.recommend(taste, query, self.site))}
+            yield {
+                "user": user,
+                **self._listed(recommending.recommend(taste, query, self.snapshot)),
+            }
 
     def rank(self, user: str, candidates: Sequence[str], query: Query) -> Data:
         rater = ids.raters_of([user]).get(user)
         taste = tastes.of(rater) if rater else Taste()
-        listing = recommending.rank(taste, self.items.films(candidates), query, self.site)
+        listing = recommending.rank(taste, self.items.films(candidates), query, self.snapshot)
         unknown = [item for item in dict.fromkeys(candidates) if item not in self.items.film_of]
         return {"user": user, **self._listed(listing), "unknown": unknown}
 
@@ -67,7 +72,9 @@ class Lists:
             if item not in self.items.film_of:
                 raise ids.unknown_item(item)
         liked, unliked = self.items.films(like), self.items.films(unlike)
-        return self._listed(recommending.similar(liked, query, unlike=unliked, site=self.site))
+        return self._listed(
+            recommending.similar(liked, query, unlike=unliked, snapshot=self.snapshot)
+        )
 
     def _listed(self, listing: Listing) -> Data:
         return {

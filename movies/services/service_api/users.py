@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from movies.errors import InvalidInput
 from movies.models import Rating
-from movies.services import ratings, sql
-from movies.services.ratings import Change
+from movies.services.base import sql
+from movies.services.ratings import ratings
+from movies.services.ratings.ratings import Change
 from movies.services.service_api import bulk, ids, items
 from movies.services.service_api.bulk import Outcome
 from movies.stars import THUMB_DOWN, THUMB_UP, from_scale

@@ -15,8 +15,11 @@ from django.db.models import Sum
 from django.utils.module_loading import import_string
 
 from movies.models import Job, TopListPart
-from movies.services import jobs, recommending, snapshot, sql
-from movies.services.job_runs import Run
+from movies.services.base import sql
+from movies.services.builds import rankers
+from movies.services.catalogue import snapshots
+from movies.services.jobs import queue
+from movies.services.jobs.runner import Run
 from movies.services.top_lists import lines, orders, parts
 from movies.services.top_lists.orders import Order
 
@@ -57,7 +60,7 @@ def run(job: Run) -> dict[str, Any]:
 
 
 def _plan(job: Job, order: Order) -> None:
-    version = recommending.require_ranker(snapshot.current(), order.method).version
+    version = rankers.require(snapshots.current(), order.method).version
     rater_ids = list(order.raters().values_list("pk", flat=True))
     size = min(MAX_USERS_A_PART, MAX_PICKS_A_PART // order.n, len(rater_ids) // FEWEST_PARTS)
     TopListPart.objects.bulk_create(
@@ -75,7 +78,7 @@ def _plan(job: Job, order: Order) -> None:
 
 def _invite_workers(job_id: int) -> None:
     wanted = min(INVITATIONS, parts.free(job_id).count() - 1)
-    if wanted < 1 or not jobs.worker_is_up():
+    if wanted < 1 or not queue.worker_is_up():
         return
     app = import_string(settings.CELERY_APP)
     try:

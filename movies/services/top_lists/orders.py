@@ -10,9 +10,12 @@ from django.utils import timezone
 
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.models import Dataset, Job, Rater, TopListPart
-from movies.services import jobs, recommending, snapshot
+from movies.services.builds import rankers
+from movies.services.catalogue import snapshots
 from movies.services.datasets.inventory import SERVICE
-from movies.services.queries import Query
+from movies.services.jobs import queue
+from movies.services.lists.queries import Query
+from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.top_lists import lines
 
 KIND = "top_lists"
@@ -25,7 +28,7 @@ KEEP_NEWEST = 20
 @dataclass(frozen=True)
 class Order:
     n: int = 10
-    method: str = snapshot.DEFAULT_METHOD
+    method: str = DEFAULT_METHOD
     format: str = "jsonl"
     dataset: str = ""  # empty for everyone
 
@@ -45,7 +48,7 @@ class Order:
 
 def request(order: Order) -> Job:
     """Queue the job, or join one for the same order that has not started."""
-    recommending.require_ranker(snapshot.current(), order.method)
+    rankers.require(snapshots.current(), order.method)
     names = {SERVICE, Dataset.MEMBERS}
     names.update(Dataset.objects.filter(state=Dataset.State.ACTIVE).values_list("name", flat=True))
     if order.dataset and order.dataset not in names:
@@ -54,7 +57,7 @@ def request(order: Order) -> Job:
     if visible().filter(state__in=Job.LIVE).count() >= MAX_LIVE:
         raise Conflict(f"{MAX_LIVE} files of top lists are on their way. Wait for one of them.")
     key = f"{KIND} {order.n} {order.method} {order.format} {order.dataset}"
-    return jobs.enqueue(KIND, asdict(order), key=key, join_running=False)
+    return queue.enqueue(KIND, asdict(order), key=key, join_running=False)
 
 
 def visible(*, to_service: bool = False) -> QuerySet[Job]:

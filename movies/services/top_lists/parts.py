@@ -13,10 +13,13 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from movies.models import Job, TopListPart
-from movies.services import recommending, snapshot, tastes
-from movies.services.listings import Entry
-from movies.services.payloads import Data
-from movies.services.queries import Filters, Query
+from movies.services.builds import rankers
+from movies.services.catalogue import snapshots
+from movies.services.lists import recommending
+from movies.services.lists.listings import Entry
+from movies.services.lists.payloads import Data
+from movies.services.lists.queries import Filters, Query
+from movies.services.ratings import tastes
 from movies.services.service_api.lists import Lists
 from movies.services.top_lists import lines
 from movies.services.top_lists.orders import Order
@@ -68,9 +71,9 @@ def make_next(job_id: int, alive: Callable[[], None] = lambda: None) -> bool:
 
 def _lists(order: Order, part: TopListPart, alive: Callable[[], None]) -> Iterator[Data]:
     # The whole file comes from one model, even if another is activated meanwhile.
-    site = replace(snapshot.current(), model_version=part.model_version)
-    recommending.require_ranker(site, order.method)
-    service = Lists(site) if order.for_service else None
+    snapshot = replace(snapshots.current(), model_version=part.model_version)
+    rankers.require(snapshot, order.method)
+    service = Lists(snapshot) if order.for_service else None
     query = Query(order.n, method=order.method, filters=service.filters() if service else Filters())
 
     def pick(entry: Entry) -> Data:
@@ -84,6 +87,6 @@ def _lists(order: Order, part: TopListPart, alive: Callable[[], None]) -> Iterat
         "id", "dataset__name", "key", "user__username"
     ):
         alive()
-        listing = recommending.recommend(tastes.of(id), query, site)
+        listing = recommending.recommend(tastes.of(id), query, snapshot)
         who = {"user": key} if service else {"dataset": dataset, "user": name or key}
         yield {**who, "results": [pick(entry) for entry in listing.entries]}

@@ -1,0 +1,109 @@
+"""Making, checking and revoking API keys."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import DEFAULT_DB_ALIAS
+
+from movies.errors import InvalidInput, NotFound
+from movies.models import ApiKey, Rater
+from movies.services.base import sql
+from movies.services.base.inputs import check_choice, clean_name
+
+Scope = ApiKey.Scope
+MAX_PER_USER = 100
+PREFIX_LENGTH = 9
+
+
+@dataclass(frozen=True, slots=True)
+class Grant:
+    """What a sound key allows. A service key acts for no account."""
+
+    key_id: int
+    scope: str
+    user: User | None
+
+
+def scopes_for(user: User) -> list[Scope]:
+    return list(Scope) if user.is_staff else [Scope.MEMBER]
+
+
+def create(user: User, name: str, scope: str = Scope.MEMBER) -> str:
+    """Make a key and return it. This is the only time that it can be read."""
+    check_choice("scope", scope, Scope.values)
+    if scope not in scopes_for(user):
+        raise InvalidInput(f"{user} is not staff, and only staff can have a {scope} key.")
+    if user.api_keys.count() >= MAX_PER_USER:
+        raise InvalidInput(f"The limit is {MAX_PER_USER} keys. Revoke one first.")
+    key = f"df_{secrets.token_urlsafe(32)}"
+    user.api_keys.create(
+        name=clean_name(name), scope=scope, prefix=key[:PREFIX_LENGTH], digest=_digest(key)
+    )
+    return key
+
+
+def revoke(user: User, key_id: int) -> None:
+    if not user.api_keys.filter(pk=key_id).delete()[0]:
+        raise NotFound(f"You have no key {key_id}.")
+
+
+def revoke_personal(user: User) -> int:
+    """For a new password: whoever knew the old one may have made a key. Returns how many.
+
+    Service keys stay, for they reach no member's data and a running service depends on them.
+    """
+    return user.api_keys.exclude(scope=Scope.SERVICE).delete()[0]
+
+
+def owner(username: str, *, create: bool = False, staff: bool = False) -> User:
+    """The account for a key. A new one has no password, and is `staff` or not."""
+    user = User(username=username, is_staff=staff)
+    try:
+        user.clean_fields(exclude=["password"])
+    except ValidationError as error:
+        raise InvalidInput(f"{username[:80]!r} cannot be a name. {error.messages[0]}") from None
+    if found := User.objects.filter(username=username).first():
+        if not found.is_active:
+            raise InvalidInput(f"The account {username!r} is switched off.")
+        return found
+    if not create:
+        raise NotFound(f"There is no member {username!r}. Add --create to make the account.")
+    if twin := User.objects.filter(username__iexact=username).first():
+        raise InvalidInput(f"There is already a member named {twin.username!r}.")
+    return User.objects.create_user(username, is_staff=staff)
+
+
+def check(key: str) -> Grant | None:
+    """One query, which also brings the member's rater: this runs for every request."""
+    found = sql.rows(
+        "SELECT k.id, k.scope, u.id, u.username, u.is_staff, r.id, r.dataset_id, r.key, r.method"
+        " FROM movies_apikey k JOIN auth_user u ON u.id = k.user_id"
+        " LEFT JOIN movies_rater r ON r.user_id = u.id"
+        " WHERE k.digest = %s AND u.is_active AND (u.is_staff OR k.scope = 'member')",
+        [_digest(key)],
+    )
+    if not found:
+        return None
+    key_id, scope, user_id, username, is_staff, rater_id, dataset_id, rater_key, method = found[0]
+    if scope == Scope.SERVICE:
+        return Grant(key_id, scope, None)
+    user = User.from_db(
+        DEFAULT_DB_ALIAS,
+        ["id", "username", "is_staff", "is_active"],
+        [user_id, username, bool(is_staff), True],
+    )
+    if rater_id is not None:
+        user.rater = Rater.from_db(
+            DEFAULT_DB_ALIAS,
+            ["id", "dataset_id", "key", "user_id", "method"],
+            [rater_id, dataset_id, rater_key, user_id, method],
+        )
+    return Grant(key_id, scope, user)
+
+
+def _digest(key: str) -> str:
+    # A key is 256 random bits, so a slow password hash would add nothing but delay.
+    return hashlib.sha256(key.encode()).hexdigest()

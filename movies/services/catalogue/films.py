@@ -1,0 +1,125 @@
+"""Naming, adding, changing and deleting films."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db import transaction
+from django.db.models import F, Sum
+
+import recommender
+from movies.errors import InvalidInput, NotFound
+from movies.models import ExternalId, Genre, Movie, Rating, Site, Tally
+from movies.models.site import new_token
+from movies.services.base import sql
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.arrays import Catalogue
+
+
+def changed() -> None:
+    """Tell every process that films, genres or ids changed. Call it in the same transaction."""
+    Site.change(films_revision=new_token())
+    snapshots.renew()
+
+
+def new_ids(count: int) -> range:
+    """Ids for films made here. None is ever used twice."""
+    with transaction.atomic():
+        Site.change(next_movie_id=F("next_movie_id") + count)
+        end = Site.load().next_movie_id
+    return range(end - count, end)
+
+
+def resolve(names: Iterable[object], catalogue: Catalogue) -> list[int]:
+    """Film ids for names such as 260, imdb:tt0076759 or M1."""
+    texts = [str(name).strip() for name in names]
+    by_key = _by_key([text for text in texts if not _is_integer(text)])
+    ids = [int(text) if _is_integer(text) else by_key[text] for text in texts]
+    catalogue.films(ids)
+    return ids
+
+
+def _is_integer(text: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]{1,40}", text))
+
+
+def with_keys(names: Sequence[str]) -> dict[str, dict[int, str]]:
+    """For each name that is `source:key` or a key: the films it could mean, and their full keys."""
+    keys = {key for name in names if name.isprintable() for key in (name, name.partition(":")[2])}
+    full, bare = {}, defaultdict(dict)  # type: dict[str, dict[int, str]], dict[str, dict[int, str]]
+    for batch in sql.batches(list(keys)):
+        for outside in ExternalId.objects.filter(key__in=batch):
+            full[str(outside)] = {outside.movie_id: str(outside)}
+            bare[outside.key][outside.movie_id] = str(outside)
+    return {name: found for name in names if (found := full.get(name) or bare.get(name))}
+
+
+def _by_key(names: list[str]) -> dict[str, int]:
+    found = with_keys(names)
+    for name in names:
+        if name not in found:
+            raise NotFound(f"There is no film known as {name[:80]!r}.")
+        if len(found[name]) > 1:
+            raise InvalidInput(f"{name!r} could be {' or '.join(sorted(found[name].values()))}.")
+    return {name: next(iter(owners)) for name, owners in found.items()}
+
+
+def outside_ids(movie_ids: Sequence[int]) -> dict[int, dict[str, str]]:
+    """Each film's keys, by source."""
+    found: dict[int, dict[str, str]] = {movie_id: {} for movie_id in movie_ids}
+    for batch in sql.batches(movie_ids):
+        rows = ExternalId.objects.filter(movie__in=batch).order_by("id")
+        for movie_id, source, key in rows.values_list("movie", "source", "key"):
+            found[movie_id].setdefault(source, key)
+    return found
+
+
+def genre_links(genres_of: Mapping[int, Iterable[str]]) -> list[tuple[int, int]]:
+    """(film id, genre id) pairs. A name that differs only in case is the same genre."""
+    known = {genre.name.casefold(): genre.pk for genre in Genre.objects.all()}
+    links = set()
+    for movie_id, names in genres_of.items():
+        for name in names:
+            if name.casefold() not in known:
+                known[name.casefold()] = Genre.objects.get_or_create(name=name)[0].pk
+            links.add((movie_id, known[name.casefold()]))
+    return sorted(links)
+
+
+def set_genres(genres_of: Mapping[int, Iterable[str]]) -> None:
+    """Replace these films' genres."""
+    links = genre_links(genres_of)
+    for batch in sql.batches(list(genres_of)):
+        Movie.genres.through.objects.filter(movie__in=batch).delete()
+    sql.execute_many("INSERT INTO movies_movie_genres (movie_id, genre_id) VALUES (%s, %s)", links)
+
+
+def lock(movie_ids: Sequence[int]) -> None:
+    """Wait for whoever is rating or listing these films, and hold off others until the commit."""
+    for batch in sql.batches(sorted(movie_ids)):
+        list(Movie.objects.select_for_update().filter(pk__in=batch).order_by("pk").values("pk"))
+
+
+def delete(movie_ids: Sequence[int]) -> None:
+    """Delete films with all of their ratings."""
+    with transaction.atomic():
+        lock(movie_ids)
+        removed = 0
+        for batch in sql.batches(movie_ids, 20_000):
+            # Finding a film's ratings reads the whole table, so only do it if it has any.
+            if Tally.objects.filter(movie__in=batch).aggregate(all=Sum("count"))["all"]:
+                removed += Rating.objects.filter(movie__in=batch).delete()[0]
+            Movie.objects.filter(pk__in=batch).delete()
+        Site.change(rating_changes=F("rating_changes") + removed)
+        changed()
+
+
+def descriptions(catalogue: Catalogue, movie_ids: Sequence[int]) -> list[recommender.Film]:
+    """What the engine may know of films besides their ratings."""
+    tags: dict[int, list[str]] = {}
+    for batch in sql.batches(movie_ids):
+        tags.update(Movie.objects.filter(pk__in=batch).exclude(tags=[]).values_list("id", "tags"))
+    return [
+        recommender.Film(film.id, film.genres, film.year, tuple(tags.get(film.id, ())), film.title)
+        for film in catalogue.films(movie_ids)
+    ]

@@ -1,0 +1,106 @@
+"""The films that members' imports are waiting for, and adding them to the catalogue."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from movies.errors import Conflict
+from movies.models import ExternalId, ImportRow, Movie, Site
+from movies.models.films import with_year
+from movies.services.catalogue import films, snapshots
+from movies.services.imports import rematching
+from movies.titles.spelling import parse_title, title_key
+
+
+@dataclass
+class Missing:
+    title: str = ""
+    year: int | None = None
+    aliases: list[str] = field(default_factory=list)
+    ids: dict[str, str] = field(default_factory=dict)
+    raters: set[int] = field(default_factory=set)
+    similar: list[int] = field(default_factory=list)  # films that it may be after all
+
+    @property
+    def name(self) -> str:
+        """A row may have nothing but an id."""
+        return self.title or self.ids.get("imdb") or f"TMDB film {self.ids['tmdb']}"
+
+    @property
+    def key(self) -> str:
+        """Names it between listing and adding."""
+        facts = (self.title, self.year, sorted(self.ids.items()))
+        return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    @property
+    def members(self) -> int:
+        return len(self.raters)
+
+    def __str__(self) -> str:
+        return with_year(self.name, self.year)
+
+
+@dataclass(frozen=True)
+class Added:
+    films: int
+    rows: int  # that found their film
+
+
+def wanted() -> list[Missing]:
+    """One entry for each film, however its rows spell it. Most wanted first."""
+    waiting = ImportRow.objects.waiting().filter(match=ImportRow.Status.UNMATCHED).order_by("id")
+    facts = waiting.values_list("title", "year", "alias", "ids", "candidates", "batch__rater")
+    found: list[Missing] = []
+    known: dict[object, list[Missing]] = defaultdict(list)
+    # Rows with more ids go first, so that a bare title joins them and never links two of them.
+    for text, year, alias, ids, similar, rater in sorted(facts, key=lambda row: -len(row[3])):
+        if not (ids.keys() & {"imdb", "tmdb"} or (text and year)):
+            continue
+        title = parse_title(text)
+        names = [*ids.items(), *([(title_key(title.name), year)] if text and year else [])]
+        alike = (film for name in names for film in known[name])
+        film = next((film for film in alike if _agree(film.ids, ids)), None)
+        if film is None:
+            found.append(film := Missing())
+        film.title, film.year = film.title or title.name, film.year or year
+        film.aliases = sorted({*film.aliases, *title.aliases, alias} - {"", film.title})
+        film.ids, film.similar = {**ids, **film.ids}, film.similar or similar
+        film.raters.add(rater)
+        for name in names:
+            if not any(film is other for other in known[name]):
+                known[name].append(film)
+    return sorted(found, key=lambda film: (-film.members, -(film.year or 0), film.name))
+
+
+def add(keys: Collection[str] | None = None) -> Added:
+    """Add these of the wanted films, or all, and give the waiting rows their film."""
+    revision = snapshots.current().films_revision
+    matched = rematching.catch_up()
+    chosen = [film for film in wanted() if keys is None or film.key in keys]
+    if not chosen:
+        return Added(0, matched)
+    with transaction.atomic():
+        ids = films.new_ids(len(chosen))  # this locks the site's row
+        if Site.load().films_revision != revision:
+            raise Conflict("The catalogue has just changed. Look at the list again.")
+        Movie.objects.bulk_create(
+            Movie(id=id, title=film.name, year=film.year, aliases=film.aliases)
+            for id, film in zip(ids, chosen, strict=True)
+        )
+        outside = [
+            ExternalId(movie_id=id, source=source, key=key)
+            for id, film in zip(ids, chosen, strict=True)
+            for source, key in film.ids.items()
+        ]
+        ExternalId.objects.bulk_create(outside, ignore_conflicts=True)
+        films.changed()
+    return Added(len(chosen), matched + rematching.catch_up())
+
+
+def _agree(first: dict[str, str], second: dict[str, str]) -> bool:
+    """IMDb's id decides where both have one."""
+    shared = first.keys() & second.keys()
+    return all(first[source] == second[source] for source in shared & {"imdb"} or shared)

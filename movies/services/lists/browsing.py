@@ -1,0 +1,86 @@
+"""The catalogue, filtered and sorted or searched, a page at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from movies.services.base.inputs import check_choice
+from movies.services.base.memo import PerProcess
+from movies.services.catalogue import search, snapshots
+from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.snapshots import Snapshot
+from movies.services.lists.queries import Query
+
+SORTS = {
+    "popular": "Most rated",
+    "liked": "Best liked",
+    "rating": "Highest average",
+    "newest": "Newest",
+    "oldest": "Oldest",
+    "title": "Title",
+}
+
+
+_orders = {sort: PerProcess[np.ndarray]() for sort in SORTS}
+
+
+@dataclass(frozen=True)
+class FilmPage:
+    films: list[Film]
+    count: int
+    has_more: bool
+
+
+def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
+    """Without a `sort`, a search is ordered by match and all else by fame."""
+    snapshot = snapshots.current()
+    allowed = query.filters.allowed(snapshot)
+    if text.strip():
+        positions = search.find(snapshot, text, allowed)
+        if sort:
+            positions = order(snapshot, sort)[np.isin(order(snapshot, sort), positions)]
+    else:
+        everything = order(snapshot, sort or "popular")
+        positions = everything[allowed[everything]]
+    return page(snapshot, positions, query)
+
+
+def in_order(movie_ids: Sequence[int], query: Query) -> FilmPage:
+    """Those of the given films that pass the filters, in the order given."""
+    snapshot = snapshots.current()
+    positions = snapshot.catalogue.positions(movie_ids)
+    positions = positions[positions >= 0]
+    return page(snapshot, positions[query.filters.allowed(snapshot)[positions]], query)
+
+
+def page(snapshot: Snapshot, positions: np.ndarray, query: Query) -> FilmPage:
+    films = [snapshot.catalogue.at(at) for at in positions[query.offset : query.end].tolist()]
+    return FilmPage(films, len(positions), len(positions) > query.end)
+
+
+def order(snapshot: Snapshot, sort: str) -> np.ndarray:
+    """Every catalogue position, in this order."""
+    check_choice("sort", sort, SORTS)
+    return snapshot.derive(_orders[sort], lambda: _sorted(snapshot, sort), snapshot.crowd_revision)
+
+
+def _sorted(snapshot: Snapshot, sort: str) -> np.ndarray:
+    catalogue, crowd = snapshot.catalogue, snapshot.crowd
+    if sort == "liked":
+        return crowd.by_liking
+    if sort == "title":
+        keys = [_without_article(title.casefold()) for title in catalogue.titles]
+        return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
+    key = {
+        "popular": -crowd.counts,
+        "rating": -crowd.damped_averages,
+        "newest": -catalogue.years,
+        "oldest": np.where(catalogue.years > 0, catalogue.years, 9999),
+    }[sort]
+    return crowd.by_fame[np.argsort(key[crowd.by_fame], kind="stable")]
+
+
+def _without_article(title: str) -> str:
+    first, _, rest = title.partition(" ")
+    return rest if rest and first in ("the", "a", "an") else title

@@ -1,0 +1,45 @@
+"""What a rating did to the top of someone's list."""
+
+from dataclasses import dataclass, replace
+
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.arrays import Film
+from movies.services.lists import recommending
+from movies.services.lists.queries import Query
+from movies.services.ratings.tastes import Taste
+
+
+@dataclass(frozen=True)
+class Move:
+    film: Film
+    before: int | None  # places count from 1
+    after: int | None
+
+
+@dataclass(frozen=True)
+class Changes:
+    came_in: list[Move]
+    rose: list[Move]
+    left: list[Move]
+
+    def __bool__(self) -> bool:
+        return bool(self.came_in or self.rose or self.left)
+
+
+def between(before: Taste, after: Taste, query: Query) -> Changes:
+    """Compare the first `query.n` films for two tastes."""
+    snapshot, query = snapshots.current(), replace(query, offset=0)
+    old, new = (
+        [entry.film for entry in recommending.recommend(taste, query, snapshot).entries]
+        for taste in (before, after)
+    )
+    # A film that was just rated or hidden has not "left", and those below it have not risen.
+    gone = after.dealt_with
+    fair = {film: place for place, film in enumerate((f for f in old if f.id not in gone), 1)}
+    was = {film: place for place, film in enumerate(old, 1)}
+    now = {film: place for place, film in enumerate(new, 1)}
+    return Changes(
+        came_in=[Move(film, None, now[film]) for film in new if film not in was],
+        rose=[Move(film, was[film], now[film]) for film in new if now[film] < fair.get(film, 0)],
+        left=[Move(film, was[film], None) for film in fair if film not in now],
+    )

@@ -1,0 +1,109 @@
+"""A ranked list as every interface receives it: films with scores, stars and reasons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import recommender
+from movies.services.builds import rankers
+from movies.services.catalogue.arrays import Catalogue, Film
+from movies.services.catalogue.snapshots import Snapshot
+from movies.services.lists.queries import Query
+from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings.tastes import Taste
+from movies.stars import DISLIKED, on_scale
+
+REASONS = 3
+
+
+class Term(NamedTuple):
+    """One part of a score: from a rated or basket film, or else a prior named by `label`."""
+
+    value: float
+    film: Film | None
+    label: str
+    rating: float | None
+    weight: float | None
+    factor: float | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    film: Film
+    score: float | None
+    stars: float | None  # predicted, on the scale
+    pick: recommender.Pick | None
+    catalogue: Catalogue
+
+    @property
+    def parts(self) -> list[Term]:
+        """Every term of the score, the largest first. They add up to it."""
+        if self.pick is None:
+            return [Term(self.score, None, "well liked", None, None, None)] if self.score else []
+        return self.terms_of(self.pick.parts)
+
+    @property
+    def because(self) -> list[Term]:
+        """The few liked (or basket) films that raised the score most."""
+        if self.pick is None:
+            return []
+        raised = self.pick.strongest(REASONS, rated_above=DISLIKED)
+        return [term for term in self.terms_of(raised) if term.film]
+
+    def terms_of(self, parts: Sequence[recommender.Part]) -> list[Term]:
+        find = self.catalogue.find
+        return [
+            Term(
+                part.value,
+                None if part.item is None else find(int(part.item)),
+                part.label,
+                part.rating,
+                part.weight,
+                part.factor,
+            )
+            for part in parts
+        ]
+
+
+@dataclass(frozen=True)
+class Listing:
+    entries: list[Entry]
+    has_more: bool
+    method: str
+    model_version: int | None
+    # "popular": there were no ratings, or no model, to go by.
+    basis: Literal["personal", "popular"] = "personal"
+
+
+def predicted_stars(
+    snapshot: Snapshot, taste: Taste, movie_ids: Sequence[int], method: str = DEFAULT_METHOD
+) -> list[float | None]:
+    """Stars to draw. `binary` has no scale, so it borrows the default method's."""
+    ranker = None
+    if taste.ratings and movie_ids and snapshot.has_stars:
+        ranker = rankers.find(snapshot, method if method == "centered" else DEFAULT_METHOD)
+    if ranker is None:
+        return [None] * len(movie_ids)
+    return [on_scale(score) for score in ranker.model.predict(taste.ratings, movie_ids).tolist()]
+
+
+def entries(
+    snapshot: Snapshot,
+    taste: Taste,
+    method: str,
+    movie_ids: Sequence[int],
+    picks: Sequence[recommender.Pick | None],
+) -> list[Entry]:
+    catalogue = snapshot.catalogue
+    stars = predicted_stars(snapshot, taste, movie_ids, method)
+    return [
+        Entry(film, pick.score if pick else None, predicted, pick, catalogue)
+        for film, predicted, pick in zip(catalogue.films(movie_ids), stars, picks, strict=True)
+    ]
+
+
+def page(snapshot: Snapshot, taste: Taste, query: Query, picks: list[recommender.Pick]) -> Listing:
+    """The asked page of a ranking that starts at its top."""
+    shown = picks[query.offset : query.end]
+    found = entries(snapshot, taste, query.method, [int(pick.item) for pick in shown], shown)
+    return Listing(found, len(picks) > query.end, query.method, snapshot.model_version)

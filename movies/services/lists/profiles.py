@@ -1,0 +1,82 @@
+"""Someone's taste in figures, beside the crowd's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.crowd import DAMPING, PUBLIC_FROM
+from movies.services.ratings.tastes import Taste
+from movies.stars import HALF_STARS
+
+DIFFERENCES = 6
+# Less than this from the crowd's average is agreement.
+MIN_DIFFERENCE = 0.5
+
+
+@dataclass(frozen=True)
+class Group:
+    label: str
+    count: int
+    average: float
+    above_crowd: float | None  # mean difference, over the films with a public average
+
+
+@dataclass(frozen=True)
+class Difference:
+    film: Film
+    stars: float
+    crowd_average: float
+
+
+@dataclass(frozen=True)
+class Profile:
+    overall: Group | None
+    by_stars: dict[float, int]
+    by_genre: list[Group]
+    by_decade: list[Group]
+    liked_more: list[Difference]
+    liked_less: list[Difference]
+
+
+def profile(taste: Taste) -> Profile:
+    snapshot = snapshots.current()
+    catalogue, crowd = snapshot.catalogue, snapshot.crowd
+    positions = catalogue.positions(taste.ratings)
+    stars = np.fromiter(taste.ratings.values(), float)[positions >= 0]
+    positions = positions[positions >= 0]
+    counts = crowd.counts[positions]
+    public = counts >= PUBLIC_FROM
+    averages = crowd.star_sums[positions] / np.maximum(1, counts)
+    gaps = np.where(public, stars - averages, 0)
+
+    def group(label: str, among: np.ndarray) -> Group:
+        compared = gaps[among & public]
+        above = compared.mean().item() if len(compared) else None
+        return Group(label, int(among.sum()), stars[among].mean().item(), above)
+
+    def differences(sign: int) -> list[Difference]:
+        # To differ from a handful of people says less than to differ from hundreds.
+        telling = sign * gaps * counts / (counts + DAMPING)
+        far = np.flatnonzero(sign * gaps >= MIN_DIFFERENCE)
+        return [
+            Difference(catalogue.at(positions[index]), stars.item(index), averages.item(index))
+            for index in far[np.argsort(-telling[far], kind="stable")[:DIFFERENCES]]
+        ]
+
+    sets, set_of = np.unique(catalogue.genre_set_of[positions], return_inverse=True)
+    genre_sets = [catalogue.genre_sets[index] for index in sets.tolist()]
+    by_genre = [
+        group(name, np.array([name in genres for genres in genre_sets])[set_of])
+        for name in sorted({name for genres in genre_sets for name in genres})
+    ]
+    decades = catalogue.years[positions] // 10 * 10
+    return Profile(
+        overall=group("All films", np.ones(len(stars), bool)) if len(stars) else None,
+        by_stars={value / 2: int((stars == value / 2).sum()) for value in HALF_STARS},
+        by_genre=sorted(by_genre, key=lambda each: -each.count),
+        by_decade=[group(f"{each}s", decades == each) for each in np.unique(decades) if each],
+        liked_more=differences(1),
+        liked_less=differences(-1),
+    )

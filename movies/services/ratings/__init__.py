@@ -1,0 +1,5 @@
+"""What each person has said about films.
+
+Start at `ratings`, through which every rating is written, and at `tastes`, which reads someone's
+ratings and marks back for a list. `visitors` does both for people with no account.
+"""

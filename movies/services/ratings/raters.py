@@ -1,0 +1,65 @@
+"""Finding the rater behind a login, a name or a data set's id."""
+
+from django.contrib.auth.models import User
+
+import recommender
+from movies.errors import InvalidInput, NotFound
+from movies.models import Dataset, Rater
+from movies.services.base.inputs import check_choice
+
+DEFAULT_METHOD = "learned"
+
+
+def active_dataset(name: str) -> Dataset:
+    """The data set of this name, started empty if there is none."""
+    return Dataset.objects.get_or_create(name=name, state=Dataset.State.ACTIVE)[0]
+
+
+def of_member(user: User) -> Rater:
+    try:
+        return user.rater
+    except Rater.DoesNotExist:
+        defaults = {"dataset": active_dataset(Dataset.MEMBERS), "key": str(user.pk)}
+        user.rater = Rater.objects.get_or_create(user=user, defaults=defaults)[0]
+        return user.rater
+
+
+def member(name: str) -> Rater:
+    """Never a data set's or a service's user of the same name."""
+    user = User.objects.filter(username=name).first() if name.isprintable() else None
+    if user is None:
+        raise NotFound(f"There is no member {name[:80]!r}.")
+    return of_member(user)
+
+
+def find(name: str) -> Rater:
+    """A member's name, a data set's user id, or `DATASET:ID`.
+
+    The word `dataset` stands for any data set, and `member:NAME` always means a member.
+    """
+    prefix, _, rest = name.partition(":")
+    others = Rater.objects.in_use().filter(user=None).select_related("dataset")
+    found = []
+    if name.isprintable():
+        found = list(others.filter(key=name))
+        if prefix == "dataset":
+            found += others.filter(key=rest)
+        elif rest:
+            found += others.filter(key=rest, dataset__name=prefix)
+        username = rest if prefix == "member" else name
+        found += map(of_member, User.objects.filter(username=username))
+    if not found:
+        raise NotFound(f"There is no member or data set user {name[:80]!r}.")
+    if len(found) > 1:
+        choices = [f"member:{rater}" if rater.user_id else str(rater) for rater in found]
+        raise InvalidInput(f"The user {name!r} is ambiguous. Write {' or '.join(choices)}.")
+    return found[0]
+
+
+def check_method(method: str) -> str:
+    return check_choice("method", method, recommender.METHODS)
+
+
+def choose_method(rater: Rater, method: str) -> None:
+    rater.method = check_method(method)
+    rater.save(update_fields=["method"])

@@ -1,0 +1,65 @@
+"""Read-only addresses for a member's lists, in the form that Radarr's custom lists read."""
+
+from typing import Any
+
+from movies.errors import InvalidInput, NotFound
+from movies.models import ExternalId, Feed, Rater
+from movies.services.base.inputs import check_choice
+from movies.services.base.memo import PerProcess
+from movies.services.catalogue import films, snapshots
+from movies.services.lists import recommending
+from movies.services.lists.queries import MAX_RESULTS, Query
+from movies.services.ratings import tastes
+from movies.services.ratings.raters import DEFAULT_METHOD
+
+MAX_PER_MEMBER = 50
+
+
+_has_tmdb_ids = PerProcess[bool]()
+
+
+def create(rater: Rater, kind: str, size: int = 20) -> Feed:
+    """`size` limits a feed of top picks. A watchlist feed is the whole list."""
+    check_choice("list", kind, Feed.Kind.values)
+    Query(n=size)
+    if rater.feeds.count() >= MAX_PER_MEMBER:
+        raise InvalidInput(f"The limit is {MAX_PER_MEMBER} feeds. Revoke one first.")
+    return rater.feeds.create(kind=kind, size=size)
+
+
+def revoke(rater: Rater, feed_id: int) -> None:
+    if not rater.feeds.filter(pk=feed_id).delete()[0]:
+        raise NotFound(f"You have no feed {feed_id}.")
+
+
+def has_tmdb_ids() -> bool:
+    """Without them, Radarr's "Custom Lists" finds no film in a feed."""
+    known = ExternalId.objects.filter(source="tmdb")
+    return snapshots.current().derive(_has_tmdb_ids, known.exists)
+
+
+def read(token: str) -> list[dict[str, Any]]:
+    """The films, best first, with no stars or scores: whoever has the address can read this."""
+    feed = Feed.objects.filter(token=token, rater__user__is_active=True).first()
+    if feed is None:
+        raise NotFound("This feed does not exist or has been revoked.")
+    taste, method = tastes.of(feed.rater), feed.rater.method or DEFAULT_METHOD
+    if feed.kind == Feed.Kind.TOP:
+        query = Query(n=feed.size, method=method, spread=True)
+        entries = recommending.recommend(taste, query).entries
+    else:
+        entries = []
+        for offset in range(0, len(taste.watchlist), MAX_RESULTS):
+            entries += recommending.watchlist(taste, Query(MAX_RESULTS, offset, method)).entries
+    ids = films.outside_ids([entry.film.id for entry in entries])
+    return [
+        _radarr_item(entry.film.title, entry.film.year, ids[entry.film.id]) for entry in entries
+    ]
+
+
+def _radarr_item(title: str, year: int | None, ids: dict[str, str]) -> dict[str, Any]:
+    # "Custom Lists" reads `id`, the TMDB id; "StevenLu Custom" reads `title` and `imdb_id`.
+    item: dict[str, Any] = {"title": title, "year": year, "imdb_id": ids.get("imdb")}
+    if ids.get("tmdb", "").isdecimal():
+        item["id"] = int(ids["tmdb"])
+    return item

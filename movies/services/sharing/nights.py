@@ -1,0 +1,147 @@
+"""Movie night: one list for several people, which shows none of their ratings."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from movies.errors import Conflict, InvalidInput, NotFound
+from movies.models import MovieNight, Rater
+from movies.services.base.inputs import clean_name
+from movies.services.builds import rankers
+from movies.services.catalogue import franchises, snapshots
+from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.snapshots import Snapshot
+from movies.services.lists import recommending
+from movies.services.lists.queries import Query
+from movies.services.ratings import tastes
+from movies.services.ratings.tastes import Taste
+from movies.stars import DISLIKED
+from recommender.ranking import best_first
+
+MAX_PEOPLE = 50
+MAX_HOSTED = 100
+# A film at this place in someone's own ranking suits them by half.
+HALF_FIT_PLACE = 300
+
+
+@dataclass(frozen=True)
+class Fit:
+    name: str
+    fit: float  # 0 to 1
+
+
+@dataclass(frozen=True)
+class GroupPick:
+    film: Film
+    score: float
+    fits: list[Fit]
+
+
+@dataclass(frozen=True)
+class GroupListing:
+    picks: list[GroupPick]
+    has_more: bool
+    model_version: int | None
+
+
+def start(host: Rater, name: str = "Movie night") -> MovieNight:
+    if host.hosted_nights.count() >= MAX_HOSTED:
+        raise InvalidInput(f"You can host {MAX_HOSTED} movie nights at a time. End one first.")
+    with transaction.atomic():
+        night = MovieNight.objects.create(host=host, name=clean_name(name))
+        night.people.add(host)
+    return night
+
+
+def get(token: str) -> MovieNight:
+    night = MovieNight.objects.select_related("host__user").filter(token=token).first()
+    if night is None:
+        raise NotFound("This movie night does not exist or has ended.")
+    return night
+
+
+def of(rater: Rater) -> QuerySet[MovieNight]:
+    """The nights that someone hosts or has joined, newest first."""
+    theirs = MovieNight.objects.filter(Q(host=rater) | Q(people=rater))
+    return theirs.distinct().select_related("host__user")
+
+
+def people(night: MovieNight) -> list[Rater]:
+    return list(night.people.select_related("user").order_by("pk"))
+
+
+def join(night: MovieNight, rater: Rater) -> None:
+    if night.people.exclude(pk=rater.pk).count() >= MAX_PEOPLE:
+        raise Conflict(f"A movie night holds at most {MAX_PEOPLE} people.")
+    night.people.add(rater)
+
+
+def leave(night: MovieNight, rater: Rater) -> None:
+    night.people.remove(rater)
+
+
+def end(night: MovieNight, rater: Rater) -> None:
+    if night.host_id != rater.pk:
+        raise Conflict("Only the host can end a movie night.")
+    night.delete()
+
+
+def listing(night: MovieNight, viewer: Rater, query: Query, *, unseen: bool = True) -> GroupListing:
+    """Films by the harmonic mean of everyone's fit, which one poor fit pulls down.
+
+    What anyone disliked or hid is left out; with `unseen`, so is all that anyone has seen.
+    """
+    group = people(night)
+    if viewer not in group:
+        raise Conflict("Join this movie night to see its list.")
+    snapshot = snapshots.current()
+    allowed = query.filters.allowed(snapshot)
+    rows = []
+    for taste in tastes.of_each([person.pk for person in group]):
+        out = {film for film, stars in taste.ratings.items() if unseen or stars <= DISLIKED}
+        allowed &= ~snapshot.catalogue.mask(out | taste.hidden | (taste.seen if unseen else set()))
+        given = taste.ratings if rankers.find(snapshot, query.method) else {}
+        rows.append(_fits(snapshot, query.method, tuple(given), tuple(given.values())))
+    positions = np.flatnonzero(allowed)
+    fits = np.array(rows)[:, positions]
+    scores = 1 / (1 / fits).mean(axis=0)
+    best = best_first(scores, max(query.end, franchises.WINDOW))
+    if query.spread:
+        top = best[: franchises.WINDOW]
+        top[:] = top[
+            franchises.spread_order([snapshot.catalogue.titles[at] for at in positions[top]])
+        ]
+    picks = [
+        GroupPick(
+            snapshot.catalogue.at(positions[index]),
+            scores.item(index),
+            [
+                Fit(str(person), fit)
+                for person, fit in zip(group, fits[:, index].tolist(), strict=True)
+            ],
+        )
+        for index in best[query.offset : query.end]
+    ]
+    return GroupListing(picks, len(positions) > query.end, snapshot.model_version)
+
+
+# A group tries filter after filter, and between two of them few of its ratings change.
+@lru_cache(maxsize=16)
+def _fits(
+    snapshot: Snapshot, method: str, ids: tuple[int, ...], stars: tuple[float, ...]
+) -> np.ndarray:
+    """How well each film suits one person, from its place in their ranking of all films.
+
+    Places, unlike scores, compare between people, and a film's own rating plays no part in its.
+    """
+    order, taste = snapshot.crowd.by_liking, Taste(dict(zip(ids, stars, strict=True)))
+    if taste.ratings and (ranker := rankers.find(snapshot, method)):
+        scores = recommending.scores_by_position(snapshot, ranker, taste)[order]
+        scored = ~np.isnan(scores)
+        order = np.concatenate([order[scored][np.argsort(-scores[scored])], order[~scored]])
+    places = np.empty(len(order))
+    places[order] = np.arange(len(order))
+    return 1 / (1 + places / min(HALF_FIT_PLACE, max(1, len(order) / 4)))

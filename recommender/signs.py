@@ -67,7 +67,8 @@ class Signs:
             raters = self._by_code(own, np.ones(len(own), np.int32))
             dots = np.add.reduceat(raters.take(codes), firsts, dtype=np.int32)
             near = np.flatnonzero((dots != 0) & (sources != target))
-            links.append((near, dots[near] / np.sqrt(sizes[near] * len(own))))
+            cosines = dots[near] / np.sqrt(sizes[near] * len(own))
+            links.append((near, cosines.round(12)))  # so that equal cosines compare as equal
         return links
 
     def _by_code(self, codes: np.ndarray, values: np.ndarray) -> np.ndarray:

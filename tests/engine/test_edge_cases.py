@@ -7,9 +7,9 @@ from numpy.testing import assert_array_equal
 from pytest import approx
 
 import recommender
-from recommender import budget
+from recommender import budget, signs
 from recommender.neighbors import Neighbors
-from tests.engine.plain import frame_of, random_frame
+from tests.engine.frames import frame_of, random_frame
 
 pytestmark = pytest.mark.filterwarnings("error")
 each_size = pytest.mark.parametrize("neighbors", [None, 1, 200])
@@ -65,6 +65,13 @@ def test_neighbors_limits_each_films_weights(method):
     film = model.items[0]
     assert model.info["neighbors"] == 3
     assert items(model.similar([film], 50)) == items(exact.similar([film], 3))
+
+
+def test_a_binary_neighbourhood_that_would_take_too_long_is_refused(worked_example, monkeypatch):
+    monkeypatch.setattr(signs, "MAX_COMPARISONS", 10)
+    model = recommender.train(worked_example, "binary")
+    with pytest.raises(ValueError, match="leave out the neighbourhood size"):
+        model.recommend({"M3": 5, "M4": 2}, neighbors_used=1)
 
 
 def test_past_the_budget_the_strongest_are_kept_and_counted(method, monkeypatch):

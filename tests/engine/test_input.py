@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 import recommender
 from recommender.ratings import prepare
-from tests.engine.plain import frame_of, random_frame
+from tests.engine.frames import frame_of, random_frame
 
 FRAME = random_frame(0, users=40, films=30, density=1)
 NAMES = {

@@ -40,7 +40,7 @@ def test_the_worked_examples_list(worked_example, neighbors):
 
 def test_the_courses_superhero_fan(demo):
     ratings = {108795: 5, 91529: 5, 60040: 5, 89745: 5, 72129: 1, 116977: 1}
-    model = recommender.train(demo, "binary")
+    model = recommender.train(demo.ratings, "binary")
     assert model.info["neighbors"] is None
     assert listed(model.recommend(ratings, 5)) == [
         (111362, 1.445), (111759, 1.435), (122892, 1.383), (102125, 1.364), (112852, 1.272)
@@ -48,9 +48,9 @@ def test_the_courses_superhero_fan(demo):
 
 
 def test_user_320(demo):
-    model = recommender.train(demo, "centered")
+    model = recommender.train(demo.ratings, "centered")
     assert model.info["neighbors"] is None
-    ratings = demo[demo.user == 320].set_index("item").rating.to_dict()
+    ratings = demo.ratings_of(320)
     films = [153, 260, 527, 588]
     assert model.predict(ratings, films) == approx([2.622, 4.251, 4.152, 3.657], abs=5e-4)
     assert model.predict(ratings | {527: 0.5}, [527]) == approx([4.152], abs=5e-4)
@@ -63,7 +63,8 @@ def test_user_320(demo):
     assert len(model.explain_prediction(ratings, [260])[0].parts) == 21
 
 
-def test_the_manuals_example(pytestconfig):
-    manual = pytestconfig.rootpath / "docs" / "methods.md"
+@pytest.mark.parametrize("page", ["methods.md", "students.md"])
+def test_the_manuals_examples(pytestconfig, page):
+    manual = pytestconfig.rootpath / "docs" / page
     failed, attempted = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
     assert attempted and not failed

@@ -2,7 +2,7 @@ import pytest
 
 import recommender
 from recommender import storage
-from tests.engine.plain import random_frame
+from tests.engine.frames import random_frame
 
 
 @pytest.fixture

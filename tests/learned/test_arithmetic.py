@@ -10,7 +10,7 @@ from recommender.learned.histories import CROWD, Histories
 from recommender.learned.ridge import Pairs, Setting
 from recommender.progress import silent
 from recommender.ratings import prepare
-from tests.engine.plain import random_frame
+from tests.engine.frames import random_frame
 
 SEEDS = range(4)
 

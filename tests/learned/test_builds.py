@@ -8,7 +8,7 @@ import recommender
 from recommender import Film
 from recommender.learned import blend, ridge, tuning
 from recommender.learned.series import series
-from tests.engine.plain import frame_of
+from tests.engine.frames import frame_of
 
 CATALOGUE = [
     Film(1, ("Horror",), 1978, title="Night Shift"),

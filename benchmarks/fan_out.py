@@ -19,8 +19,8 @@ COPIES = {True: 5, False: 20}
 # Timed inside the site: a command's start and the copy to disk do not depend on the workers.
 TIMED = """
 import time
-from movies.services.top_lists import orders
-job = orders.request(orders.Order(n=10))
+from movies.services.top_lists import files
+job = files.request(files.TopListsRequest(n=10))
 while job.is_live:  # not jobs.wait, which may join in as a third worker
     time.sleep(0.5)
     job.refresh_from_db()

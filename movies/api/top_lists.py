@@ -14,7 +14,7 @@ from movies.models import Job
 from movies.services.datasets.inventory import SERVICE
 from movies.services.jobs import queue
 from movies.services.lists.payloads import Data
-from movies.services.top_lists import lines, orders
+from movies.services.top_lists import files, lines
 
 
 class TopListsOrder(Input):
@@ -43,7 +43,7 @@ class TopListsEndpoint(Endpoint):
 
     @property
     def visible(self) -> QuerySet[Job]:
-        return orders.visible(to_service=self.is_service)
+        return files.visible(to_service=self.is_service)
 
     def show(self, job: Job) -> Data:
         is_ready = job.state == Job.State.SUCCEEDED
@@ -60,10 +60,10 @@ class TopLists(TopListsEndpoint):
     )
     def post(self, body: Asked) -> Data:
         """Every user's top `n`. All running workers share the work."""
-        order = orders.Order(**{"dataset": SERVICE, **body} if self.is_service else body)
+        order = files.TopListsRequest(**{"dataset": SERVICE, **body} if self.is_service else body)
         if self.is_service and not order.for_service:
             raise PermissionDenied("A service key reaches only the service's own users.")
-        return self.show(orders.request(order))
+        return self.show(files.request(order))
 
 
 class OneTopLists(TopListsEndpoint):
@@ -88,7 +88,7 @@ class TopListsFile(TopListsEndpoint):
     )
     def get(self, id: int) -> StreamingHttpResponse:
         job = find(self.visible, id)
-        content, format = orders.read(job), job.params["format"]
+        content, format = files.read(job), job.params["format"]
         headers = {
             "Content-Type": f"{lines.MEDIA_TYPES[format]}; charset=utf-8",
             "Content-Length": job.result["bytes"],

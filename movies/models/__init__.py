@@ -3,12 +3,11 @@ from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, ModelVersion
 from movies.models.films import ExternalId, Genre, Movie
 from movies.models.imports import Import, ImportChange, ImportRow, MissingFilm
-from movies.models.jobs import Job
+from movies.models.jobs import Job, JobPart
 from movies.models.keys import ApiKey
 from movies.models.lists import Collection, Feed, Mark, MovieNight
 from movies.models.ratings import Dataset, Rater, Rating, Tally
 from movies.models.site import Site
-from movies.models.top_lists import TopListPart
 from movies.models.uploads import UploadPiece
 
 __all__ = [
@@ -27,6 +26,7 @@ __all__ = [
     "ImportRow",
     "Invitation",
     "Job",
+    "JobPart",
     "Mark",
     "MissingFilm",
     "ModelVersion",
@@ -36,6 +36,5 @@ __all__ = [
     "Rating",
     "Site",
     "Tally",
-    "TopListPart",
     "UploadPiece",
 ]

@@ -1,5 +1,10 @@
+from collections.abc import Mapping
+
 from django.db import models
 from django.db.models import Q
+
+# A job's parameters or result.
+JsonObject = Mapping[str, object]
 
 
 class Job(models.Model):
@@ -13,6 +18,7 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     LIVE = (State.QUEUED, State.RUNNING)
+    UNSUCCESSFUL = (State.FAILED, State.CANCELLED)
 
     kind = models.CharField(max_length=20)
     key = models.CharField(max_length=200, help_text="Jobs with one key run one at a time.")
@@ -47,3 +53,24 @@ class Job(models.Model):
     @property
     def is_live(self) -> bool:
         return self.state in self.LIVE
+
+
+class JobPart(models.Model):
+    """A piece of one stage of a job, which any worker can make."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="parts", db_index=False)
+    stage = models.CharField(max_length=20)
+    number = models.PositiveIntegerField()
+    params = models.JSONField(default=dict)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    result = models.JSONField(default=dict)
+    data = models.BinaryField(null=True, help_text="Empty until the part is made.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["job", "stage", "number"], name="one_job_part")
+        ]
+
+    def __str__(self) -> str:
+        return f"part {self.number} of job {self.job_id}"

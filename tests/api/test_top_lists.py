@@ -1,20 +1,19 @@
 import csv
 import json
 from datetime import timedelta
-from functools import cache
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from movies.models import Job, TopListPart
-from movies.services.jobs import runner
+from movies.models import Job, JobPart
+from movies.services.jobs import parts, runner
 from movies.services.lists import recommending
 from movies.services.lists.queries import Query
 from movies.services.ratings import raters, tastes
+from movies.services.top_lists import files
 from movies.services.top_lists import job as top_lists_job
-from movies.services.top_lists import orders, parts
 from tests.api import shop
 from tests.api.client import ids, items
 from tests.support import sample
@@ -36,7 +35,7 @@ def test_the_command_writes_everyone_s_own_list_with_no_worker(transactional_db,
     top_lists(tmp_path / "top.jsonl", "-n", 3)
     lines = [json.loads(line) for line in (tmp_path / "top.jsonl").read_text().splitlines()]
     lists = {(it["dataset"], it["user"]): [pick["movie"] for pick in it["results"]] for it in lines}
-    assert len(lists) == len(lines) == orders.Order().raters().count() > 150
+    assert len(lists) == len(lines) == files.TopListsRequest().raters().count() > 150
     assert lists["members", "member"] == ids(fan.get("me/recommendations/?n=3"))
     expected = recommending.recommend(tastes.of(raters.find("320")), Query(3)).entries
     assert lists["sample", "320"] == [entry.film.id for entry in expected]
@@ -103,16 +102,22 @@ def test_lost_and_repeated_parts_leave_the_file_the_same(transactional_db, admin
     def unreliable_workers(job_id):
         """One takes a part and is lost; another makes a part, and a third makes it again."""
         soon = timezone.now() + timedelta(seconds=0.3)
-        TopListPart.objects.filter(job=job_id, number=1).update(claimed_until=soon)
-        parts.make_next(job_id, alive=cache(lambda: overtake(job_id)))
-
-    def overtake(job_id):
-        TopListPart.objects.filter(job=job_id, number=0).update(claimed_until=None)
+        JobPart.objects.filter(job=job_id, number=1).update(lease_until=soon)
         parts.make_next(job_id)
 
-    monkeypatch.setattr(top_lists_job, "_invite_workers", unreliable_workers)
-    assert download(admin, admin.post("top-lists/", {"n": 2})) == plain
+    def overtaken(part, check):
+        if (part.number, part.attempts) == (0, 0):
+            JobPart.objects.filter(pk=part.pk).update(lease_until=None)
+            parts.make_next(part.job_id)
+        return make_part(part, check)
 
-    Job.objects.update(finished_at=timezone.now() - orders.KEEP_FOR)
-    orders.forget_old()
-    assert not TopListPart.objects.exists() and not orders.visible().exists()
+    make_part = top_lists_job.make_part
+    monkeypatch.setattr(top_lists_job, "make_part", overtaken)
+    monkeypatch.setattr(parts, "_invite_workers", unreliable_workers)
+    assert download(admin, admin.post("top-lists/", {"n": 2})) == plain
+    last = Job.objects.filter(kind=files.KIND).first()
+    assert [part.attempts for part in last.parts.order_by("number")[:3]] == [2, 1, 1]
+
+    Job.objects.update(finished_at=timezone.now() - files.KEEP_FOR)
+    files.forget_old()
+    assert not JobPart.objects.exists() and not files.visible().exists()

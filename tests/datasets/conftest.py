@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from movies.services.base import bulk_writer
-from movies.services.jobs import runner
+from movies.services.jobs import leases
 from tests.datasets import samples
 
 
@@ -19,7 +19,7 @@ def no_outside_services(settings, outside):
 @pytest.fixture(autouse=True)
 def alone(monkeypatch):
     """Jobs run inside the test's transaction, where no other writer or heartbeat can see them."""
-    monkeypatch.setattr(runner, "BEAT_SECONDS", 3600)
+    monkeypatch.setattr(leases, "RENEW_EVERY_SECONDS", 3600)
     monkeypatch.setattr(bulk_writer, "GAP_SECONDS", 0)
 
 

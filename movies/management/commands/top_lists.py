@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from movies.errors import InvalidInput
 from movies.management.base import SiteCommand
 from movies.services.ratings.raters import DEFAULT_METHOD
-from movies.services.top_lists import lines, orders
+from movies.services.top_lists import files, lines
 
 
 class Command(SiteCommand):
@@ -30,14 +30,14 @@ class Command(SiteCommand):
             raise InvalidInput("Name a file that ends in .csv or .jsonl.")
         if not file.parent.is_dir():
             raise InvalidInput(f"There is no folder {str(file.parent)!r}.")
-        order = orders.Order(n, method, format, dataset)
+        order = files.TopListsRequest(n, method, format, dataset)
         draft = file.with_name(f".{file.name}.part")
         try:
             # Opened first, so that a file that cannot be written fails before the work.
             # One list is too small a job to spread over cores.
             with draft.open("wb") as output, threadpool_limits(1):
-                job = self.follow(orders.request(order), "Top lists")
-                output.writelines(orders.read(job))
+                job = self.follow(files.request(order), "Top lists")
+                output.writelines(files.read(job))
             draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)

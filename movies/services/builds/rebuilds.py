@@ -14,7 +14,6 @@ KIND = "rebuild"
 ENOUGH_GROWTH = 0.1
 # Automatic rebuilds rest this many times as long as the last one took.
 REST_FACTOR = 5
-REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
 def request(*, after_import: bool = False) -> Job:
@@ -24,9 +23,7 @@ def request(*, after_import: bool = False) -> Job:
 
 def replace_damaged() -> None:
     """Rebuild because the active model cannot be read, unless that has just been tried."""
-    since = timezone.now() - REST_AFTER_FAILURE
-    stopped = [Job.State.FAILED, Job.State.CANCELLED]
-    if not Job.objects.filter(kind=KIND, state__in=stopped, finished_at__gt=since).exists():
+    if not queue.is_resting(KIND):
         request()
 
 
@@ -49,10 +46,10 @@ def _is_rested() -> bool:
         return True
     if last.finished_at is None:
         return False
-    rest = REST_AFTER_FAILURE
     if last.state == Job.State.SUCCEEDED and last.started_at:
         rest = REST_FACTOR * (last.finished_at - last.started_at)
-    return timezone.now() >= last.finished_at + rest
+        return timezone.now() >= last.finished_at + rest
+    return not queue.is_resting(KIND)
 
 
 def _is_due() -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from movies.models import Dataset, Rater
 from movies.services.base import bulk_writer
 from movies.services.datasets.rating_rows import RatingRows
-from movies.services.jobs.runner import Stopped
+from movies.services.jobs.leases import Stopped
 
 
 @dataclass

@@ -5,7 +5,6 @@ import secrets
 import socket
 from collections.abc import Callable
 from dataclasses import asdict
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -21,7 +20,6 @@ from movies.services.datasets.orders import Order, Removal
 from movies.services.jobs import queue, runner
 
 KIND = "dataset"
-REST_AFTER_TIDYING = timedelta(minutes=10)
 _STARTED = secrets.token_hex(8)
 
 
@@ -90,11 +88,9 @@ def unanswered(job: Job | None) -> Order | None:
 
 def tidy_if_due() -> None:
     """After a kill or a cancel, rows that nothing uses are left to delete."""
-    if (removal.has_leftovers() or uploads.expired().exists()) and not live().exists():
-        last = Job.objects.filter(kind=KIND).first()
-        failed = last and not last.params and last.state != Job.State.SUCCEEDED
-        if not (last and failed and timezone.now() < last.created_at + REST_AFTER_TIDYING):
-            queue.enqueue(KIND, automatic=True)
+    is_untidy = removal.has_leftovers() or uploads.expired().exists()
+    if is_untidy and not live().exists() and not queue.is_resting(KIND, automatic_only=True):
+        queue.enqueue(KIND, automatic=True)
 
 
 def _params(wish: Order | Removal) -> dict[str, Any]:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from movies.errors import Conflict, NotFound
-from movies.models import Import, ImportRow, Job
+from movies.models import Import, ImportRow
 from movies.services.catalogue import snapshots
 from movies.services.imports import corrections, rows
 from movies.services.jobs import queue
@@ -17,7 +15,6 @@ from movies.services.jobs.runner import Run
 from movies.titles.matching import Match
 
 KIND = "rematch"
-RETRY_AFTER = timedelta(minutes=10)
 Status = ImportRow.Status
 
 
@@ -58,9 +55,7 @@ def run(attempt: Run) -> dict[str, Any]:
 
 def start_if_due() -> None:
     """An upkeep step."""
-    recent = timezone.now() - RETRY_AFTER
-    failed = Job.objects.filter(kind=KIND, state=Job.State.FAILED, finished_at__gt=recent)
-    if _stale().exists() and not failed.exists():
+    if _stale().exists() and not queue.is_resting(KIND):
         queue.enqueue(KIND, automatic=True)
 
 

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
@@ -15,6 +14,7 @@ from django.utils.module_loading import import_string
 
 from movies.errors import Conflict
 from movies.models import Job, Site
+from movies.models.jobs import JsonObject
 from movies.services.jobs import runner
 
 logger = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ TASK = "movies.run_job"
 MAX_ATTEMPTS = 3  # that are cut short; one that a worker hands back is not counted
 RESEND_AFTER = timedelta(seconds=10)
 WORKER_SILENCE = timedelta(seconds=20)
+REST_AFTER_FAILURE = timedelta(minutes=10)
 KEEP_FINISHED = timedelta(days=30)
 # How long a command leaves a job for a worker before it does the work itself.
 PATIENCE_SECONDS = 4
@@ -30,7 +31,7 @@ PATIENCE_SECONDS = 4
 
 def enqueue(
     kind: str,
-    params: dict[str, Any] | None = None,
+    params: JsonObject | None = None,
     *,
     key: str = "",
     automatic: bool = False,
@@ -56,16 +57,36 @@ def enqueue(
         return job
 
 
+def is_resting(kind: str, *, automatic_only: bool = False) -> bool:
+    """Say whether the last job of this kind failed or was cancelled a short while ago.
+
+    Whatever starts jobs by itself asks this first, so that a lasting fault does not become a loop.
+    With `automatic_only`, the end of a job that someone asked for is no reason to rest.
+    """
+    last = Job.objects.filter(kind=kind).first()
+    if last is None or last.finished_at is None or last.state not in Job.UNSUCCESSFUL:
+        return False
+    counts = last.automatic or not automatic_only
+    return counts and timezone.now() < last.finished_at + REST_AFTER_FAILURE
+
+
 def wake(job: Job) -> bool:
     """Tell a worker about a job. If the broker is down, `recover` tries again."""
+    was_sent = send(TASK, job.pk)
+    if was_sent:
+        Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
+    return was_sent
+
+
+def send(task: str, job_id: int) -> bool:
+    """Send the workers a Celery message about a job, and say whether that worked."""
     if not worker_is_up():
         return False
     try:
-        import_string(settings.CELERY_APP).send_task(TASK, args=[job.pk])
+        import_string(settings.CELERY_APP).send_task(task, args=[job_id])
     except Exception as error:  # each transport raises its own kinds
-        logger.warning("Could not send %s to the broker: %r", job, error)
+        logger.warning("Could not send job %s to the broker: %r", job_id, error)
         return False
-    Job.objects.filter(pk=job.pk).update(sent_at=timezone.now())
     return True
 
 

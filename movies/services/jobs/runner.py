@@ -1,14 +1,12 @@
-"""Running one job under a lease."""
+"""Claiming one job and running its handler, under a lease."""
 
 import logging
 import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from django.conf import settings
 from django.db import (
     DatabaseError,
     IntegrityError,
@@ -17,17 +15,19 @@ from django.db import (
     connection,
     transaction,
 )
-from django.db.models import Expression, F, QuerySet
-from django.db.models.functions import Now
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from movies.errors import UserError
 from movies.models import Job, Site
+from movies.models.jobs import JsonObject
+from movies.services.jobs import leases
+from movies.services.jobs.leases import Lease, Stopped
 
 logger = logging.getLogger(__name__)
 
-# Named, not imported: most need libraries that a web process should not load.
+# The handlers are named rather than imported, since most need libraries that are slow to load.
 HANDLERS = {
     "rebuild": "movies.services.builds.job.run",
     "dataset": "movies.services.datasets.job.run",
@@ -35,13 +35,8 @@ HANDLERS = {
     "artwork": "movies.services.catalogue.artwork.job.run",
     "top_lists": "movies.services.top_lists.job.run",
 }
-BEAT_SECONDS = 0.5
 HAND_BACK_SECONDS = 4
 _runs: set["Run"] = set()
-
-
-class Stopped(Exception):
-    """The job was cancelled, or another worker has taken it over."""
 
 
 class Run:
@@ -50,47 +45,42 @@ class Run:
     def __init__(self, job: Job, show: Callable[[Job], None]) -> None:
         self.job = job
         self._show = show
-        self._stopped = False
-        self._over = threading.Event()
+        self._lease = Lease(self._renew)
 
     def report(self, progress: float | None = None, stage: str | None = None) -> None:
         """Note progress (0 to 1), cheaply. Raises `Stopped` if the work should end."""
-        if self._stopped:
-            raise Stopped
+        self._lease.check()
         if progress is not None:
             self.job.progress = progress
         if stage is not None:
             self.job.stage = stage
         self._show(self.job)
 
-    def succeed(self, result: dict[str, Any]) -> None:
-        """Finish. In a transaction, this ties its writes to still owning the job."""
+    def succeed(self, result: JsonObject) -> None:
+        """Mark the job as done, or raise `Stopped` if it is no longer this attempt's.
+
+        Call it inside the transaction that publishes the work, so that both happen or neither does.
+        """
         if not self._end(Job.State.SUCCEEDED, result=result, progress=1, stage=""):
             raise Stopped
 
     def _mine(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, attempts=self.job.attempts, state="running")
 
-    def _end(self, state: str, **values: Any) -> bool:
+    def _end(self, state: str, **values: object) -> bool:
         return bool(self._mine().update(state=state, finished_at=timezone.now(), **values))
 
-    def _beat(self) -> None:
-        while not self._stopped and not self._over.wait(BEAT_SECONDS):
-            try:
-                self._stopped = not self._mine().update(
-                    lease_until=_lease_end(), progress=self.job.progress, stage=self.job.stage
-                )
-            except (DatabaseError, InterfaceError) as error:
-                logger.warning("Could not renew the lease of %s: %s", self.job, error)
-                connection.close()
-        connection.close()
+    def _renew(self) -> int:
+        return self._mine().update(
+            lease_until=leases.next_end(), progress=self.job.progress, stage=self.job.stage
+        )
 
     def perform(self) -> None:
-        heart = threading.Thread(target=self._beat, daemon=True)
-        heart.start()
+        """Call the job's handler, and record how it ended."""
         _runs.add(self)
         try:
-            self._handle()
+            with self._lease:
+                self._handle()
         except (OperationalError, InterfaceError) as error:
             # A restart or a deadlock is not the job's fault: the lease runs out, and it is retried.
             logger.warning("The database failed %s: %s", self.job, error)
@@ -98,8 +88,6 @@ class Run:
             with suppress(OperationalError, InterfaceError):
                 self._mine().update(error=f"The database failed: {error}")
         finally:
-            self._over.set()
-            heart.join(5)
             _runs.discard(self)
 
     def _handle(self) -> None:
@@ -131,7 +119,7 @@ def run(job_id: int, show: Callable[[Job], None] = lambda job: None) -> bool:
                 attempts=F("attempts") + 1,
                 error="",
                 started_at=timezone.now(),
-                lease_until=_lease_end(),
+                lease_until=leases.next_end(),
             )
             job = Job.objects.get(pk=job_id) if claimed else None
     except IntegrityError:
@@ -145,10 +133,12 @@ def run(job_id: int, show: Callable[[Job], None] = lambda job: None) -> bool:
 
 
 def running_here() -> list[int]:
+    """Return the ids of the jobs that this process is running."""
     return [each.job.pk for each in list(_runs)]
 
 
-def requeue(job: QuerySet[Job], **values: Any) -> None:
+def requeue(job: QuerySet[Job], **values: object) -> None:
+    """Put a job whose worker has stopped back in the queue, unless a later one is waiting."""
     try:
         with transaction.atomic():
             job.update(state=Job.State.QUEUED, sent_at=None, progress=0, stage="", **values)
@@ -163,7 +153,7 @@ def hand_back_and_exit() -> NoReturn:
     def hand_back() -> None:
         with suppress(DatabaseError, InterfaceError):
             for each in list(_runs):
-                each._over.set()  # or its handler would take this for a cancellation
+                each._lease.let_go()  # or its handler would take this for a cancellation
                 requeue(each._mine())
             Site.change(worker_seen_at=None)  # any other worker soon sets it again
 
@@ -172,7 +162,3 @@ def hand_back_and_exit() -> NoReturn:
     thread.start()
     thread.join(HAND_BACK_SECONDS)
     os._exit(0)
-
-
-def _lease_end() -> Expression:
-    return Now() + timedelta(seconds=settings.JOB_LEASE_SECONDS)

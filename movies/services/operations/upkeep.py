@@ -29,8 +29,9 @@ SWEEPS = [
     "movies.services.jobs.broker.sweep",
     "movies.services.imports.batches.expire_drafts",
     "movies.services.accounts.invitations.forget_spent",
+    "movies.services.jobs.parts.forget_unwanted",
     "movies.services.jobs.queue.forget_old",
-    "movies.services.top_lists.orders.forget_old",
+    "movies.services.top_lists.files.forget_old",
     "movies.services.operations.upkeep.forget_sessions",
 ]
 ROUNDS_PER_SWEEP = 100

@@ -1,87 +1,90 @@
-"""The job behind a file of top lists: it splits the users, invites every worker, and joins in.
+"""The job that makes a file of top lists. Each of its parts holds the lists of some users."""
 
-Parts live in rows, and a message only asks a worker to help. So the job needs no result backend,
-and finishes by itself where there is no other worker, or a message or a worker is lost.
-"""
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-import logging
-import math
-import time
-from typing import Any
-
-from celery import group
-from django.conf import settings
-from django.db.models import Sum
-from django.utils.module_loading import import_string
-
-from movies.models import Job, TopListPart
+from movies.models import JobPart
+from movies.models.jobs import JsonObject
 from movies.services.base import sql
 from movies.services.builds import rankers
 from movies.services.catalogue import snapshots
-from movies.services.jobs import queue
+from movies.services.jobs import parts
 from movies.services.jobs.runner import Run
-from movies.services.top_lists import lines, orders, parts
-from movies.services.top_lists.orders import Order
+from movies.services.lists import recommending
+from movies.services.lists.listings import Entry
+from movies.services.lists.queries import Filters, Query
+from movies.services.ratings import tastes
+from movies.services.service_api.lists import Lists
+from movies.services.top_lists import files, lines
+from movies.services.top_lists.files import TopListsRequest
+from movies.services.top_lists.lines import Columns, UserList
 
-logger = logging.getLogger(__name__)
-
-# A part should take about a second: long beside its queries, and short beside a lease.
+# A part should take about a second, which is long beside its queries.
 MAX_USERS_A_PART = 500
 MAX_PICKS_A_PART = 25_000
 MIN_USERS_A_PART = 25
 FEWEST_PARTS = 32
-# Few, so that no other job waits behind them; repeated, for workers that were busy or are new.
-INVITATIONS = 16
-INVITE_EVERY_SECONDS = 5
 
 
-def run(job: Run) -> dict[str, Any]:
-    orders.forget_old()
-    order = Order(**job.job.params)
-    mine = TopListPart.objects.filter(job=job.job)
-    if not mine.exists():  # a second attempt keeps what the first one finished
-        _plan(job.job, order)
-    total, invited_at = mine.count(), -math.inf
-    with parts.turn(job.job.pk):
-        while waiting := mine.filter(size=None).count():
-            job.report(1 - waiting / total, "Ranking")
-            if time.monotonic() - invited_at > INVITE_EVERY_SECONDS:
-                _invite_workers(job.job.pk)
-                invited_at = time.monotonic()
-            if not parts.make_next(job.job.pk, job.report):
-                time.sleep(0.05)
-    sums = mine.aggregate(users=Sum("users", default=0), size=Sum("size", default=0))
+def run(attempt: Run) -> JsonObject:
+    files.forget_old()
+    request = TopListsRequest(**attempt.job.params)
+    made = parts.share_out(
+        attempt, files.KIND, lambda: _plan(request), lambda done: attempt.report(done, "Ranking")
+    )
+    facts = list(made.values_list("params", "result"))
+    header = lines.header(request.format, request.for_service)
     return {
-        "users": sums["users"],
-        "bytes": len(lines.header(order.format, order.for_service)) + sums["size"],
-        "parts": total,
-        "model_version": mine.values_list("model_version", flat=True).first(),
+        "users": sum(result["users"] for _, result in facts),
+        "bytes": len(header) + sum(result["bytes"] for _, result in facts),
+        "parts": len(facts),
+        "model_version": facts[0][0]["model_version"] if facts else None,
     }
 
 
-def _plan(job: Job, order: Order) -> None:
-    version = rankers.require(snapshots.current(), order.method).version
-    rater_ids = list(order.raters().values_list("pk", flat=True))
-    size = min(MAX_USERS_A_PART, MAX_PICKS_A_PART // order.n, len(rater_ids) // FEWEST_PARTS)
-    TopListPart.objects.bulk_create(
-        TopListPart(
-            job=job,
-            number=number,
-            model_version=version,
-            first_rater=batch[0],
-            last_rater=batch[-1],
-            users=len(batch),
-        )
-        for number, batch in enumerate(sql.batches(rater_ids, max(MIN_USERS_A_PART, size)))
+def make_part(part: JobPart, check: Callable[[], None]) -> parts.Output:
+    """Write the lists of one range of raters, packed with zlib."""
+    request = TopListsRequest(**part.job.params)
+    user_lists = list(_user_lists(request, check, **part.params))
+    text = lines.body(request.format, user_lists)
+    return parts.Output(zlib.compress(text, 1), {"users": len(user_lists), "bytes": len(text)})
+
+
+def _plan(request: TopListsRequest) -> Iterator[JsonObject]:
+    version = rankers.require(snapshots.current(), request.method).version
+    rater_ids = list(request.raters().values_list("pk", flat=True))
+    size = min(MAX_USERS_A_PART, MAX_PICKS_A_PART // request.n, len(rater_ids) // FEWEST_PARTS)
+    for batch in sql.batches(rater_ids, max(MIN_USERS_A_PART, size)):
+        yield {"model_version": version, "first_rater": batch[0], "last_rater": batch[-1]}
+
+
+def _user_lists(
+    request: TopListsRequest,
+    check: Callable[[], None],
+    model_version: int,
+    first_rater: int,
+    last_rater: int,
+) -> Iterator[UserList]:
+    # The whole file comes from one model, even if another is activated meanwhile.
+    snapshot = replace(snapshots.current(), model_version=model_version)
+    rankers.require(snapshot, request.method)
+    service = Lists(snapshot) if request.for_service else None
+    query = Query(
+        request.n, method=request.method, filters=service.filters() if service else Filters()
     )
 
+    def columns(entry: Entry) -> Columns:
+        film, figures = entry.film, {"score": entry.score, "stars": entry.stars}
+        if service:
+            return {"item": service.items.item_of[film.id], **figures}
+        return {"movie": film.id, "title": film.title, "year": film.year, **figures}
 
-def _invite_workers(job_id: int) -> None:
-    wanted = min(INVITATIONS, parts.free(job_id).count() - 1)
-    if wanted < 1 or not queue.worker_is_up():
-        return
-    app = import_string(settings.CELERY_APP)
-    try:
-        group([app.signature(parts.TASK, [job_id]) for _ in range(wanted)], app=app).apply_async()
-    except Exception as error:  # each transport raises its own kinds
-        logger.warning("Could not share out the top lists: %r", error)
+    in_range = request.raters().filter(pk__range=(first_rater, last_rater))
+    raters = list(in_range.values_list("pk", "dataset__name", "key", "user__username"))
+    their_tastes = tastes.of_each([rater_id for rater_id, *_ in raters])
+    for (_, dataset, key, username), taste in zip(raters, their_tastes, strict=True):
+        check()
+        listing = recommending.recommend(taste, query, snapshot)
+        user = {"user": key} if service else {"dataset": dataset, "user": username or key}
+        yield UserList(user, [columns(entry) for entry in listing.entries])

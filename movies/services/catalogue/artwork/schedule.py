@@ -11,19 +11,16 @@ from movies.services.catalogue import snapshots
 from movies.services.jobs import queue
 
 KIND = "artwork"
-REST_AFTER_FAILURE = timedelta(minutes=10)
 
 
 def start_if_due() -> Job | None:
-    if not settings.TMDB_KEY or others_are_waiting():
+    if not settings.TMDB_KEY or others_are_waiting() or queue.is_resting(KIND):
         return None
     last, now = Job.objects.filter(kind=KIND).first(), timezone.now()
     if last:
         if last.finished_at is None:
             return None
-        succeeded = last.state == Job.State.SUCCEEDED
-        rest = timedelta(seconds=last.result["rest"]) if succeeded else REST_AFTER_FAILURE
-        if now < last.finished_at + rest:
+        if now < last.finished_at + timedelta(seconds=last.result.get("rest", 0)):
             return None
         nothing_new = last.result.get("covered") == Site.load().films_revision
         if nothing_new and not Artwork.objects.filter(due_at__lte=now).exists():

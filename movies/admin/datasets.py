@@ -16,7 +16,8 @@ from movies.admin.base import ReadOnlyAdmin
 from movies.admin.dataset_forms import UploadForm
 from movies.errors import UserError
 from movies.models import Dataset, Job
-from movies.services.datasets import inventory, limits, releases, tasks, uploads
+from movies.services.catalogue import releases
+from movies.services.datasets import inventory, limits, tasks, uploads
 from movies.services.datasets.orders import Order, Removal
 from movies.services.jobs import queue
 

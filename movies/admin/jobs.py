@@ -1,6 +1,4 @@
-from contextlib import suppress
-
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -22,6 +20,9 @@ class JobAdmin(ReadOnlyAdmin):
     @admin.action(description="Cancel the selected jobs")
     def cancel(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         for job in queryset.filter(state__in=Job.LIVE):
-            with suppress(Conflict):  # it has just ended
+            try:
                 queue.cancel(job)
+            except Conflict as error:
+                self.message_user(request, f"Could not cancel {job}. {error}", messages.ERROR)
+            else:
                 self.message_user(request, f"Cancelled {job}.")

@@ -1,7 +1,7 @@
 from movies.models.accounts import Attempt, Invitation
 from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, ModelVersion
-from movies.models.films import ExternalId, Genre, Movie
+from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
 from movies.models.imports import Import, ImportChange, ImportRow, MissingFilm
 from movies.models.jobs import Job, JobPart
 from movies.models.keys import ApiKey
@@ -18,6 +18,7 @@ __all__ = [
     "Chunk",
     "Collection",
     "Dataset",
+    "DistinctPair",
     "ExternalId",
     "Feed",
     "Genre",
@@ -28,6 +29,7 @@ __all__ = [
     "Job",
     "JobPart",
     "Mark",
+    "MergedFilm",
     "MissingFilm",
     "ModelVersion",
     "Movie",

@@ -57,3 +57,28 @@ class ExternalId(models.Model):
 
     def __str__(self) -> str:
         return f"{self.source}:{self.key}"
+
+
+class MergedFilm(models.Model):
+    """A film that was merged into its twin. Its id, title and year now mean that twin."""
+
+    id = models.BigIntegerField(primary_key=True)
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="merged_films")
+    title = models.CharField(max_length=500)
+    year = models.PositiveSmallIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return with_year(self.title, self.year)
+
+
+class DistinctPair(models.Model):
+    """Two films that look like twins, but that staff have found to be different."""
+
+    first = models.ForeignKey(Movie, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Movie, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_pair")]
+
+    def __str__(self) -> str:
+        return f"films {self.first_id} and {self.second_id}"

@@ -29,6 +29,9 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     result = models.JSONField(default=dict, blank=True)
     error = models.TextField(blank=True)
+    committed = models.BooleanField(
+        default=False, help_text="It has passed the point of no return, and cannot be cancelled."
+    )
     attempts = models.PositiveSmallIntegerField(default=0)
     losses = models.PositiveSmallIntegerField(default=0, help_text="Attempts that were cut short.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -62,6 +65,9 @@ class JobPart(models.Model):
     stage = models.CharField(max_length=20)
     number = models.PositiveIntegerField()
     params = models.JSONField(default=dict)
+    committed = models.BooleanField(
+        default=False, help_text="It has passed the point of no return, and cannot be cancelled."
+    )
     attempts = models.PositiveSmallIntegerField(default=0)
     lease_until = models.DateTimeField(null=True)
     result = models.JSONField(default=dict)
@@ -74,3 +80,7 @@ class JobPart(models.Model):
 
     def __str__(self) -> str:
         return f"part {self.number} of job {self.job_id}"
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self.is_live and not self.committed

@@ -1,6 +1,6 @@
 from django import template
 
-from movies.services.datasets import recent
+from movies.services.catalogue import recent
 
 register = template.Library()
 register.simple_tag(recent.offer, name="recent_films_offer")

@@ -45,13 +45,16 @@ class Title:
     aliases: tuple[str, ...] = ()
 
 
-class Film(NamedTuple):
+class FilmTitles(NamedTuple):
     """What the matcher and the search index need to know about a film."""
 
     id: int
     title: str
     year: int | None
     aliases: Sequence[str] = ()
+
+
+Film = FilmTitles
 
 
 def parse_title(raw: str) -> Title:

@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from movies.models import Dataset, Job, Movie, UploadPiece
-from movies.services.datasets import limits, recent, tasks, uploads
+from movies.services.catalogue import recent
+from movies.services.datasets import limits, tasks, uploads
 from movies.services.jobs import queue
 from tests.datasets.samples import MOVIELENS, MOVIELENS_RATINGS, stars, zipped
 

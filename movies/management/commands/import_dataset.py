@@ -6,7 +6,8 @@ from django.core.management.base import CommandError
 
 from movies.management.base import SiteCommand
 from movies.models import Job
-from movies.services.datasets import inventory, orders, releases, tasks
+from movies.services.catalogue import releases
+from movies.services.datasets import inventory, orders, tasks
 from movies.services.datasets.headings import ASKABLE
 from movies.services.datasets.orders import NAMES, Order, Removal
 

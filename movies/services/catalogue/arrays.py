@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from movies.errors import NotFound
+from movies.models import MergedFilm
 from movies.models.films import with_year
 from movies.services.base import sql
 
@@ -16,7 +17,9 @@ LARGEST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True)
-class Film:
+class CatalogueFilm:
+    """What a list shows of a film."""
+
     id: int
     title: str
     year: int | None
@@ -24,6 +27,9 @@ class Film:
 
     def __str__(self) -> str:
         return with_year(self.title, self.year)
+
+
+Film = CatalogueFilm
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +42,20 @@ class Catalogue:
     years: np.ndarray  # 0 where unknown
     genre_sets: list[tuple[str, ...]]
     genre_set_of: np.ndarray
+    merged_into: dict[int, int]  # the present id for the id of each film that was merged away
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __contains__(self, movie_id: int) -> bool:
         return abs(movie_id) <= LARGEST_ID and self.positions([movie_id])[0] >= 0
+
+    def current_id(self, movie_id: int) -> int:
+        """Return the id itself or, if its film was merged into another, that one's id.
+
+        Use it on any id that has been outside the database: in an address, a session or a file.
+        """
+        return self.merged_into.get(movie_id, movie_id)
 
     def positions(self, ids: Iterable[int]) -> np.ndarray:
         """Each id's position, or -1."""
@@ -51,15 +65,15 @@ class Catalogue:
         found = np.minimum(self.ids.searchsorted(wanted), len(self) - 1)
         return np.where(self.ids[found] == wanted, found, -1)
 
-    def at(self, position: int) -> Film:
-        return Film(
+    def at(self, position: int) -> CatalogueFilm:
+        return CatalogueFilm(
             self.ids.item(position),
             self.titles[position],
             self.years.item(position) or None,
             self.genre_sets[self.genre_set_of.item(position)],
         )
 
-    def films(self, ids: Iterable[int]) -> list[Film]:
+    def films(self, ids: Iterable[int]) -> list[CatalogueFilm]:
         """The films with these ids, in order. An unknown id is an error."""
         wanted = list(ids)
         positions = self.positions(id if abs(id) <= LARGEST_ID else -1 for id in wanted).tolist()
@@ -67,10 +81,10 @@ class Catalogue:
             raise NotFound(f"There is no film with the id {wanted[positions.index(-1)]}.")
         return [self.at(position) for position in positions]
 
-    def film(self, movie_id: int) -> Film:
+    def film(self, movie_id: int) -> CatalogueFilm:
         return self.films([movie_id])[0]
 
-    def find(self, movie_id: int) -> Film | None:
+    def find(self, movie_id: int) -> CatalogueFilm | None:
         """The film, if there is one. Remembered: reasons name the same few over and over."""
         if movie_id not in self._found:
             position = self.positions([movie_id]).item()
@@ -78,7 +92,7 @@ class Catalogue:
         return self._found[movie_id]
 
     @cached_property
-    def _found(self) -> dict[int, Film | None]:
+    def _found(self) -> dict[int, CatalogueFilm | None]:
         return {}
 
     def mask(self, ids: Iterable[int]) -> np.ndarray:
@@ -124,4 +138,5 @@ def read(revision: str) -> Catalogue:
         years=np.array([film[2] for film in films], np.int16),
         genre_sets=list(sets),
         genre_set_of=np.array(set_of, np.int32),
+        merged_into=dict(MergedFilm.objects.values_list("id", "movie")),
     )

@@ -9,7 +9,7 @@ from django.db.models import F, Sum
 
 import recommender
 from movies.errors import InvalidInput, NotFound
-from movies.models import ExternalId, Genre, Movie, Rating, Site, Tally
+from movies.models import Collection, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
 from movies.models.site import new_token
 from movies.services.base import sql
 from movies.services.catalogue import snapshots
@@ -34,7 +34,7 @@ def resolve(names: Iterable[object], catalogue: Catalogue) -> list[int]:
     """Film ids for names such as 260, imdb:tt0076759 or M1."""
     texts = [str(name).strip() for name in names]
     by_key = _by_key([text for text in texts if not _is_integer(text)])
-    ids = [int(text) if _is_integer(text) else by_key[text] for text in texts]
+    ids = [catalogue.current_id(int(text)) if _is_integer(text) else by_key[text] for text in texts]
     catalogue.films(ids)
     return ids
 
@@ -98,6 +98,32 @@ def lock(movie_ids: Sequence[int]) -> None:
     """Wait for whoever is rating or listing these films, and hold off others until the commit."""
     for batch in sql.batches(sorted(movie_ids)):
         list(Movie.objects.select_for_update().filter(pk__in=batch).order_by("pk").values("pk"))
+
+
+def in_use(
+    movie_ids: Sequence[int],
+    *,
+    except_sources: Iterable[str] = (),
+    except_dataset: str = "",
+    except_site_collections: bool = False,
+) -> set[int]:
+    """Return those of the films that are rated, marked, collected or listed under an outside id.
+
+    The keywords name the caller's own uses, which do not count.
+    """
+    collected = Collection.movies.through.objects.all()
+    uses = (
+        ExternalId.objects.exclude(source__in=list(except_sources)),
+        Tally.objects.filter(count__gt=0).exclude(dataset__name=except_dataset),
+        Mark.objects.all(),
+        collected.exclude(collection__owner=None) if except_site_collections else collected,
+    )
+    return {
+        movie_id
+        for batch in sql.batches(movie_ids)
+        for use in uses
+        for movie_id in use.filter(movie__in=batch).values_list("movie", flat=True)
+    }
 
 
 def delete(movie_ids: Sequence[int]) -> None:

@@ -9,9 +9,9 @@ import httpx
 from django.conf import settings
 
 from movies.errors import Conflict
+from movies.services.catalogue.releases import Release
 from movies.services.datasets import files, limits
 from movies.services.datasets.files import DataFile
-from movies.services.datasets.releases import Release
 
 TIMEOUT = httpx.Timeout(60, connect=15)
 MAX_CHECKSUM_BYTES = 10_000

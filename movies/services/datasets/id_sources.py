@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from movies.errors import InvalidInput
-from movies.services.datasets import files, film_rows, known_films, releases
+from movies.services.catalogue import releases
+from movies.services.datasets import files, film_rows, known_films
 from movies.services.datasets.film_rows import FilmRow
 from movies.services.datasets.inventory import SERVICE
 from movies.services.datasets.known_films import KnownFilms

@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from movies.errors import InvalidInput
 from movies.formats.entries import clean_title
 from movies.formats.values import parse_number
-from movies.services.datasets import film_rows, limits, releases
+from movies.services.catalogue import releases
+from movies.services.datasets import film_rows, limits
 from movies.services.datasets.files import DataFile
 from movies.services.datasets.reading import Contents, Report
 

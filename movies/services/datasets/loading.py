@@ -13,7 +13,7 @@ from movies.models import Dataset, Site
 from movies.models.site import new_token
 from movies.services.base import bulk_writer
 from movies.services.builds import rebuilds
-from movies.services.catalogue import films
+from movies.services.catalogue import films, releases
 from movies.services.datasets import (
     film_writes,
     id_sources,
@@ -22,7 +22,6 @@ from movies.services.datasets import (
     joining,
     known_films,
     reading,
-    releases,
     removal,
     scales,
     storing,

@@ -10,7 +10,7 @@ from movies.formats.dates import DateOrder
 from movies.formats.values import parse_number
 from movies.models import Dataset
 from movies.services.base.inputs import check_choice
-from movies.services.datasets.releases import RELEASES
+from movies.services.catalogue.releases import RELEASES
 
 DEMO, IMDB = "demo", "imdb"
 NAMES = (DEMO, IMDB, *RELEASES)

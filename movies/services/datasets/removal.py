@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.db import connection, transaction
 from django.db.models import F
 
-from movies.models import Collection, Dataset, ExternalId, Mark, Rater, Site, Tally
+from movies.models import Dataset, ExternalId, Rater, Site
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import films
@@ -65,14 +65,7 @@ def delete_unused_films(source: str, progress: Callable[[float], None]) -> int:
         with batches.take():
             for batch in sql.batches(candidates[part]):
                 films.lock(batch)
-                unused = set(batch)
-                for uses in (
-                    Tally.objects.filter(count__gt=0),
-                    Mark.objects.all(),
-                    Collection.movies.through.objects.all(),
-                    ExternalId.objects.exclude(source__in=others),
-                ):
-                    unused -= set(uses.filter(movie__in=batch).values_list("movie", flat=True))
+                unused = set(batch) - films.in_use(batch, except_sources=others)
                 films.delete(list(unused))
                 deleted += len(unused)
         progress(part.stop / len(candidates))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from movies.errors import InvalidInput
-from movies.services.datasets import downloads, files, imdb, layouts, releases, uploads
+from movies.services.catalogue import releases
+from movies.services.datasets import downloads, files, imdb, layouts, uploads
 from movies.services.datasets.files import DataFile
 from movies.services.datasets.inventory import SERVICE
 from movies.services.datasets.orders import DEMO, IMDB, RESERVED_NAMES, Order, name_from

@@ -11,9 +11,8 @@ from django.utils.text import get_text_list
 
 from movies.errors import InvalidInput
 from movies.models import Import, ImportRow
-from movies.services.catalogue import snapshots
+from movies.services.catalogue import recent, snapshots
 from movies.services.catalogue.arrays import Film
-from movies.services.datasets import recent
 from movies.services.imports import batches, effects, rematching, storage
 
 Status, Effect = ImportRow.Status, ImportRow.Effect

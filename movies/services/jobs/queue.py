@@ -95,9 +95,12 @@ def worker_is_up() -> bool:
 
 
 def cancel(job: Job) -> None:
-    live = Job.objects.filter(pk=job.pk, state__in=Job.LIVE)
+    """Stop a job, unless it has ended or has passed its point of no return."""
+    live = Job.objects.filter(pk=job.pk, state__in=Job.LIVE, committed=False)
     live.update(state=Job.State.CANCELLED, finished_at=timezone.now())
     job.refresh_from_db()
+    if job.is_live:
+        raise Conflict("It is too late to cancel: the change is made, and the job is finishing.")
     if job.state != Job.State.CANCELLED:
         raise Conflict(f"The {job.kind} has already {job.state}.")
 
@@ -141,6 +144,6 @@ def release_lost() -> None:
         this = lost.filter(pk=job.pk)
         if job.losses + 1 >= MAX_ATTEMPTS:
             error = f"Its worker stopped {MAX_ATTEMPTS} times. It may be short of memory."
-            this.update(state=Job.State.FAILED, error=job.error or error, finished_at=Now())
+            runner.give_up(this, Job.State.FAILED, job.error or error)
         else:
             runner.requeue(this, losses=F("losses") + 1)

@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import NoReturn
 
@@ -56,6 +56,16 @@ class Run:
             self.job.stage = stage
         self._show(self.job)
 
+    def commit(self, result: Mapping[str, object]) -> None:
+        """Pass the point of no return, and record the result so far.
+
+        Call this in the transaction that makes the job's work count. From then on the job cannot
+        be cancelled, and a later attempt finds `job.committed` and `job.result` to go on from.
+        """
+        if not self._mine().update(committed=True, result=result):
+            raise Stopped
+        self.job.committed, self.job.result = True, result
+
     def succeed(self, result: JsonObject) -> None:
         """Mark the job as done, or raise `Stopped` if it is no longer this attempt's.
 
@@ -101,7 +111,7 @@ class Run:
             logger.info("Refused %s: %s", self.job, error)
             self._end(Job.State.FAILED, error=str(error))
         except KeyboardInterrupt:
-            self._end(Job.State.CANCELLED)
+            give_up(self._mine(), Job.State.CANCELLED)
             raise
         except (OperationalError, InterfaceError):
             raise
@@ -144,7 +154,17 @@ def requeue(job: QuerySet[Job], **values: object) -> None:
             job.update(state=Job.State.QUEUED, sent_at=None, progress=0, stage="", **values)
     except IntegrityError:
         error = "Its worker stopped, and a later job takes its place."
-        job.update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
+        give_up(job, Job.State.FAILED, error)
+
+
+def give_up(jobs: QuerySet[Job], state: str, error: str = "") -> None:
+    """End jobs that will not be run again.
+
+    One that has committed has had its effect, so it counts as succeeded whatever stopped it.
+    """
+    now = timezone.now()
+    jobs.filter(committed=False).update(state=state, error=error, finished_at=now)
+    jobs.filter(committed=True).update(state=Job.State.SUCCEEDED, error="", finished_at=now)
 
 
 def hand_back_and_exit() -> NoReturn:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from movies.errors import InvalidInput
-from movies.models import Collection, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
+from movies.models import ExternalId, Genre, Movie, Rating, Site
 from movies.models.films import FIRST_YEAR, LAST_YEAR
 from movies.services.base import sql
 from movies.services.catalogue import films
@@ -75,7 +75,12 @@ def delete(items: Sequence[object]) -> Outcome:
     with transaction.atomic():
         movie_ids = list(ids.films_of(named).values())
         films.lock(movie_ids)
-        shared = _used_by_others(movie_ids)
+        shared = films.in_use(
+            movie_ids,
+            except_sources=[SERVICE],
+            except_dataset=SERVICE,
+            except_site_collections=True,
+        )
         for batch in sql.batches(sorted(shared)):
             theirs = Rating.objects.filter(movie__in=batch, rater__dataset__name=SERVICE)
             pairs = theirs.values_list("rater_id", "movie_id")
@@ -142,18 +147,3 @@ def _write(facts_of: dict[int, Facts], new: dict[str, int]) -> None:
     )
     films.set_genres({film: facts.genres for film, facts in facts_of.items()})
     films.changed()
-
-
-def _used_by_others(movie_ids: Sequence[int]) -> set[int]:
-    uses: list[QuerySet[Any]] = [
-        ExternalId.objects.exclude(source=SERVICE),
-        Tally.objects.filter(count__gt=0).exclude(dataset__name=SERVICE),
-        Mark.objects.all(),
-        Collection.movies.through.objects.exclude(collection__owner=None),
-    ]
-    return {
-        film
-        for batch in sql.batches(movie_ids)
-        for use in uses
-        for film in use.filter(movie__in=batch).values_list("movie_id", flat=True)
-    }

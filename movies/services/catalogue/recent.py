@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils import timezone
 
-from movies.services.catalogue import snapshots
-from movies.services.datasets import inventory, releases
-from movies.services.datasets.orders import IMDB
+from movies.models import Dataset
+from movies.services.catalogue import releases, snapshots
+from movies.services.catalogue.releases import IMDB
 
 NEWEST_RELEASE = releases.RELEASES["ml-32m"]
 # A few later films, added by hand, do not make a catalogue recent.
@@ -33,9 +33,10 @@ def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
         return None
     last_year = int(np.quantile(years, LAST_YEAR_QUANTILE, method="higher"))
     this_year = timezone.now().year
+    in_use = Dataset.objects.filter(state=Dataset.State.ACTIVE)
     if unmatched_years is None:
         # An operator's own catalogue is as recent as they want it to be.
-        public = any(each.details.get("ids") in ("movielens", IMDB) for each in inventory.in_use())
+        public = any(each.details.get("ids") in ("movielens", IMDB) for each in in_use)
         if not public or last_year >= this_year - 1:
             return None
         lack = f"The catalogue ends in {last_year}, so members' recent films will not be found."
@@ -45,7 +46,7 @@ def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
             return None
         lack = f"The catalogue ends in {last_year}, and {later:,} unmatched films are more recent."
     release = NEWEST_RELEASE
-    if last_year < release.last_year - 1 and not inventory.in_use().filter(name=release.name):
+    if last_year < release.last_year - 1 and not in_use.filter(name=release.name):
         text = (
             f"{lack} MovieLens 32M adds films up to {release.last_year} with {release.ratings}"
             " ratings. It replaces the demo's raters and keeps every member's ratings."

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+IMDB = "imdb"
 TERMS = (
     "MovieLens data is from GroupLens Research at the University of Minnesota. It is for research;"
     " commercial or revenue-bearing use needs their permission."

@@ -57,6 +57,10 @@ class Job(models.Model):
     def is_live(self) -> bool:
         return self.state in self.LIVE
 
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self.is_live and not self.committed
+
 
 class JobPart(models.Model):
     """A piece of one stage of a job, which any worker can make."""
@@ -65,9 +69,6 @@ class JobPart(models.Model):
     stage = models.CharField(max_length=20)
     number = models.PositiveIntegerField()
     params = models.JSONField(default=dict)
-    committed = models.BooleanField(
-        default=False, help_text="It has passed the point of no return, and cannot be cancelled."
-    )
     attempts = models.PositiveSmallIntegerField(default=0)
     lease_until = models.DateTimeField(null=True)
     result = models.JSONField(default=dict)
@@ -80,7 +81,3 @@ class JobPart(models.Model):
 
     def __str__(self) -> str:
         return f"part {self.number} of job {self.job_id}"
-
-    @property
-    def can_be_cancelled(self) -> bool:
-        return self.is_live and not self.committed

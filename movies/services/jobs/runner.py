@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -56,7 +56,7 @@ class Run:
             self.job.stage = stage
         self._show(self.job)
 
-    def commit(self, result: Mapping[str, object]) -> None:
+    def commit(self, result: JsonObject) -> None:
         """Pass the point of no return, and record the result so far.
 
         Call this in the transaction that makes the job's work count. From then on the job cannot

@@ -100,10 +100,7 @@ def rating_table(
             raise ValueError(
                 f"Nobody in this data has rated the film {chosen[columns.argmin()]!r}."
             )
-    if not 1 <= len(columns) <= max_films:
-        raise ValueError(
-            f"A table takes from 1 to {max_films:,} films, not {len(columns):,}. Choose some films."
-        )
+    check_film_count(len(columns), max_films)
     matrix = ratings.matrix(ratings.stars)[:, columns]
     rows = np.flatnonzero(np.diff(matrix.indptr))
     rows = rows[id_order(ratings.user_ids[rows])]
@@ -111,6 +108,12 @@ def rating_table(
     stars = matrix[rows].toarray().astype(np.float64).round(6)
     stars[stars == 0] = np.nan
     return pd.DataFrame(stars, ratings.user_ids[rows], ratings.items[columns])
+
+
+def check_film_count(count: int, most: int = MAX_FILMS) -> None:
+    """Refuse a table that would be empty or too wide."""
+    if not 1 <= count <= most:
+        raise ValueError(f"A table takes 1 to {most:,} films, not {count:,}. Choose some films.")
 
 
 def _cells(table: pd.DataFrame, style: str = ".3f") -> pd.DataFrame:

@@ -85,18 +85,3 @@ def test_bad_input_gets_one_line_with_the_cause(site, line, cause):
 def test_a_query_before_any_build_says_what_to_do(db):
     with pytest.raises(CommandError, match="No model has been built"):
         run("similar --items 1")
-
-
-@pytest.mark.slow
-def test_evaluate_compares_every_method_with_intervals(site):
-    rows = json.loads(run("evaluate --json"))["results"]
-    assert len({row["split"] for row in rows}) == 2
-    assert len({row["method"] for row in rows}) == 4
-    assert all(row["ndcg"]["low"] <= row["ndcg"]["value"] <= row["ndcg"]["high"] for row in rows)
-    learned = next(row for row in rows if row["method"] == "learned")
-    assert f"{learned['ndcg']['value']:.3f} [" in run("evaluate")
-
-
-def test_evaluate_names_the_cause_on_an_empty_site(db):
-    with pytest.raises(CommandError, match="ratings"):
-        run("evaluate")

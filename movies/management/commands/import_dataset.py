@@ -10,6 +10,7 @@ from movies.services.catalogue import releases
 from movies.services.datasets import inventory, orders, tasks
 from movies.services.datasets.headings import ASKABLE
 from movies.services.datasets.orders import NAMES, Order, Removal
+from recommender.datasets import WORKED_EXAMPLE
 
 
 class Command(SiteCommand):
@@ -79,8 +80,8 @@ class Command(SiteCommand):
 def _order(options: dict[str, Any], rebuild: bool) -> Order:
     sources = [str(source) for source in options["sources"]]
     first = sources[0]
-    # A release that is already unpacked here is not downloaded again.
-    is_here = first in releases.RELEASES and Path(first).exists()
+    # A folder of that name comes first, so that a release is not downloaded again.
+    is_here = first in (*releases.RELEASES, WORKED_EXAMPLE) and Path(first).exists()
     is_name = len(sources) == 1 and first in NAMES and not is_here
     for source in () if is_name else sources:
         if not source or not Path(source).exists():

@@ -1,4 +1,6 @@
-"""Comparing the methods on the site's own ratings."""
+"""Compares the methods on the site's own ratings."""
+
+from collections.abc import Sequence
 
 from movies.errors import Conflict
 from movies.services.builds import training_data
@@ -7,11 +9,22 @@ from recommender import evaluation
 from recommender.progress import Progress, silent, stage
 
 
-def evaluate(progress: Progress = silent) -> list[evaluation.Row]:
+def evaluate(
+    methods: Sequence[str] | None = None,
+    neighbors_used: Sequence[int] | None = None,
+    min_ratings: int = 0,
+    progress: Progress = silent,
+) -> list[evaluation.Row]:
+    """Return the figures of `recommender.evaluation.evaluate` for every rating in use."""
     catalogue = snapshots.current().catalogue
-    frame = training_data.read(catalogue, stage(progress, 0, 0.1))
-    described = films.descriptions(catalogue, catalogue.ids.tolist())
     try:
-        return evaluation.evaluate(frame, films=described, progress=stage(progress, 0.1, 1))
+        return evaluation.evaluate(
+            training_data.read(catalogue, stage(progress, 0, 0.1)),
+            films=films.descriptions(catalogue, catalogue.ids.tolist()),
+            methods=methods,
+            neighbors_used=neighbors_used,
+            min_ratings=min_ratings,
+            progress=stage(progress, 0.1, 1),
+        )
     except ValueError as error:
         raise Conflict(str(error)) from error

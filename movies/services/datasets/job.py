@@ -13,9 +13,10 @@ from movies.errors import Conflict
 from movies.services.builds import rebuilds
 from movies.services.datasets import inventory, loading, removal, sources, tasks, uploads
 from movies.services.datasets.notes import counted
-from movies.services.datasets.orders import DEMO, Order, Removal
+from movies.services.datasets.orders import Order, Removal
 from movies.services.imports import rematching
 from movies.services.jobs.runner import Run
+from recommender import datasets
 
 DOWNLOADING = 0.3
 # In the data folder, for the system's own temporary one may be held in memory.
@@ -42,7 +43,7 @@ def _stage(job: Run, stage: str, start: float = 0, end: float = 0) -> Callable[[
 
 
 def _import(job: Run, order: Order) -> dict[str, Any]:
-    downloads = order.source not in ("", DEMO)
+    downloads = order.source not in ("", *datasets.NAMES)
     start = DOWNLOADING if downloads else 0
     scratch = settings.DATA_DIR / SCRATCH / f"{job.job.pk}-{job.job.attempts}"
     scratch.mkdir(parents=True)

@@ -12,8 +12,8 @@ from movies.models import Dataset
 from movies.services.base.inputs import check_choice
 from movies.services.catalogue.releases import RELEASES
 
-DEMO, IMDB = "demo", "imdb"
-NAMES = (DEMO, IMDB, *RELEASES)
+DEMO, WORKED_EXAMPLE, IMDB = "demo", "worked-example", "imdb"
+NAMES = (DEMO, WORKED_EXAMPLE, IMDB, *RELEASES)
 THUMBS, LIKES = "thumbs", "likes"
 MIN_VOTES = 1000
 ID_KINDS = {
@@ -31,7 +31,7 @@ RESERVED_NAMES = {Dataset.MEMBERS, "member", "dataset", *ID_KINDS}
 class Order:
     """One of `source`, `paths` and `upload` says where the files are."""
 
-    source: str = ""  # demo, imdb, or the name of a MovieLens release
+    source: str = ""  # one of NAMES
     paths: list[str] = field(default_factory=list)
     upload: str = ""
 

@@ -10,7 +10,15 @@ from movies.services.catalogue import releases
 from movies.services.datasets import downloads, files, imdb, layouts, uploads
 from movies.services.datasets.files import DataFile
 from movies.services.datasets.inventory import SERVICE
-from movies.services.datasets.orders import DEMO, IMDB, RESERVED_NAMES, Order, name_from
+from movies.services.datasets.orders import (
+    DEMO,
+    IMDB,
+    RESERVED_NAMES,
+    WORKED_EXAMPLE,
+    Order,
+    name_from,
+)
+from recommender.datasets import WORKED_EXAMPLE_FILE
 
 _TAKEN_NAMES = {*RESERVED_NAMES, DEMO, SERVICE}
 
@@ -29,6 +37,8 @@ def gather(
     """Downloads go into `scratch`. The files can be read until `stack` closes."""
     if order.source == DEMO:
         found, origin = files.at(files.DEMO_FOLDER), "shipped with Double Feature"
+    elif order.source == WORKED_EXAMPLE:
+        found, origin = files.at(WORKED_EXAMPLE_FILE), "shipped with Double Feature"
     elif order.source == IMDB:
         found, origin = downloads.imdb(scratch, progress), "IMDb"
     elif order.source:

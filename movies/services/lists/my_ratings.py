@@ -81,4 +81,4 @@ def restore(rater: Rater, movie_id: int, stars: float | None, rated_at: datetime
     """Put a rating back as it was, with its date. None for `stars` means that there was none."""
     snapshots.current().catalogue.film(movie_id)
     value = None if stars is None else half_stars(stars)
-    ratings.apply([ratings.Change(rater.pk, movie_id, value, rated_at)])
+    ratings.apply([ratings.Change(rater.pk, movie_id, value, rated_at)], keep_watchlist=True)

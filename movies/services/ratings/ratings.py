@@ -13,6 +13,7 @@ from movies.errors import NotFound
 from movies.models import Rater, Rating, Site
 from movies.services.base import sql
 from movies.services.catalogue import snapshots
+from movies.services.ratings import marks
 from movies.stars import half_stars
 
 Pair = tuple[int, int]
@@ -52,10 +53,13 @@ def _set(rater: Rater, movie_id: int, value: int | None) -> float | None:
     return before[rater.pk, movie_id] / 2 if before else None
 
 
-def apply(changes: Sequence[Change], *, undated_at: datetime | None = None) -> dict[Pair, int]:
+def apply(
+    changes: Sequence[Change], *, undated_at: datetime | None = None, keep_watchlist: bool = False
+) -> dict[Pair, int]:
     """Make all of the changes or none; the last for a rater and film wins.
 
     A change without a date gets `undated_at`, unless it repeats the rating that is there.
+    A rated film leaves its rater's watchlist, unless `keep_watchlist` is set, as for an undo.
     Returns the half stars that each (rater, film) had before, where it had any.
     """
     latest = {(change.rater_id, change.movie_id): change for change in changes}
@@ -95,6 +99,8 @@ def apply(changes: Sequence[Change], *, undated_at: datetime | None = None) -> d
             " DO UPDATE SET count = movies_tally.count + excluded.count",
             sorted((*key, count) for key, count in tallies.items() if count),
         )
+        if not keep_watchlist:
+            marks.leave_watchlist(pair for pair, change in latest.items() if change.half_stars)
         if changed:
             Site.change(rating_changes=F("rating_changes") + changed)
     return before
@@ -129,8 +135,8 @@ def _hold_films(changes: Mapping[Pair, Change]) -> None:
     lock = " FOR KEY SHARE" if connection.features.has_select_for_update else ""
     gone = {change.movie_id for change in changes.values() if change.half_stars}
     for batch in sql.batches(sorted({movie_id for _, movie_id in changes})):
-        marks = ", ".join(["%s"] * len(batch))
-        query = f"SELECT id FROM movies_movie WHERE id IN ({marks}) ORDER BY id{lock}"
+        places = ", ".join(["%s"] * len(batch))
+        query = f"SELECT id FROM movies_movie WHERE id IN ({places}) ORDER BY id{lock}"
         gone.difference_update(id for (id,) in sql.rows(query, batch))
     if gone:
         raise NotFound("A rated film has just been deleted, so no rating was stored.")

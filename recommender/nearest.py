@@ -16,7 +16,7 @@ from recommender.threads import spans
 
 WEIGHT_BITS = 30  # a float32 from 0 to under 2 has its two highest bits clear
 WEIGHT_MASK = 2**WEIGHT_BITS - 1
-FEW_VOTES = 1500  # sorting this many costs less than ruling some out
+FEW_VOTES = 1500  # up to this many votes, sorting them all is quicker than ruling films out
 
 
 def leaves_films_out(query: Query, k: int | None) -> bool:
@@ -118,9 +118,9 @@ class NearestAverages:
         scores = self.base[crowded]
         for span in spans(len(crowded), 2 ** (63 - film_shift)):
             film_keys = np.arange(span.stop - span.start) << film_shift
-            wanted, key_of = np.zeros(len(self.base), bool), np.empty(len(self.base), np.int64)
-            wanted[crowded[span]], key_of[crowded[span]] = True, film_keys
-            entries = np.flatnonzero(wanted.take(films))
+            in_span, key_of = np.zeros(len(self.base), bool), np.empty(len(self.base), np.int64)
+            in_span[crowded[span]], key_of[crowded[span]] = True, film_keys
+            entries = np.flatnonzero(in_span.take(films))
             bits = weights.take(entries).view(np.int32)
             keys = np.left_shift(WEIGHT_MASK - bits, voter_bits, dtype=np.int64)
             keys |= key_of.take(films.take(entries))

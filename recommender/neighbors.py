@@ -32,7 +32,7 @@ def add_up(size: int, films: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def ranges(starts: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return starts[j]:starts[j + 1] for each chosen j, joined into one array, and their sizes."""
+    """Return the ranges starts[j]:starts[j + 1] of the chosen j as one array, and their sizes."""
     first = starts[chosen]
     sizes = starts[chosen + 1] - first
     joined = (first + sizes - sizes.cumsum()).repeat(sizes)
@@ -43,8 +43,8 @@ def ranges(starts: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarr
 class Neighbors:
     """Each film's weights to other films, in blocks of equal width.
 
-    Film j owns blocks starts[j]:starts[j + 1]. A weight of 0 is padding. With equal blocks,
-    fetching the rows of a member's films is one `take`.
+    Film j owns blocks starts[j]:starts[j + 1]. A weight of 0 only fills up a block and is no
+    link. Because the blocks are equal, one `take` fetches the rows of all of a member's films.
     """
 
     starts: np.ndarray  # int64, films + 1
@@ -53,7 +53,7 @@ class Neighbors:
 
     @classmethod
     def from_table(cls, films: np.ndarray, weights: np.ndarray) -> Self:
-        """Take two films x k arrays, whose row j holds the neighbours of film j."""
+        """Return the weights of two films x k arrays, whose row j holds film j's neighbours."""
         return cls(
             np.arange(len(films) + 1),
             np.ascontiguousarray(films, position_type(len(films))),
@@ -62,15 +62,18 @@ class Neighbors:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray], name: str = "neighbors") -> Self:
+        """Return the weights that `to_arrays` stored under this name."""
         return cls(*(arrays[f"{name}.{part}"] for part in ("starts", "films", "weights")))
 
     def to_arrays(self, name: str = "neighbors") -> dict[str, np.ndarray]:
+        """Return the three arrays, under the names that they have in a model."""
         return {f"{name}.{part}": array for part, array in vars(self).items()}
 
     def __len__(self) -> int:
         return len(self.starts) - 1
 
     def rows(self, sources: np.ndarray) -> Rows:
+        """Return the weights from these films."""
         blocks, owners = self._blocks(sources)
         films = self.films.take(blocks, axis=0).astype(np.intp)
         return Rows(films, self.weights.take(blocks, axis=0), owners)
@@ -91,16 +94,16 @@ class Neighbors:
         The three arrays are the index into sources, the index into targets, and the weight.
         """
         blocks, owners = self._blocks(sources)
-        wanted = np.zeros(len(self), bool)
-        wanted[targets] = True
+        is_target = np.zeros(len(self), bool)
+        is_target[targets] = True
         films = self.films.take(blocks, axis=0).ravel()
-        found = np.flatnonzero(wanted.take(films))
-        block, place = np.divmod(found, max(self.films.shape[1], 1))
+        entries = np.flatnonzero(is_target.take(films))
+        block, place = np.divmod(entries, max(self.films.shape[1], 1))
         weights = self.weights[blocks[block], place]
-        real = weights != 0
+        is_link = weights != 0
         index = np.empty(len(self), np.intp)
         index[targets] = np.arange(len(targets))
-        return owners[block[real]], index[films[found[real]]], weights[real]
+        return owners[block[is_link]], index[films[entries[is_link]]], weights[is_link]
 
     def toward(
         self, sources: np.ndarray, targets: np.ndarray, *, symmetric: bool = False

@@ -1,4 +1,4 @@
-"""All of `binary`'s cosines, without storing one.
+"""Computes `binary`'s cosines on request from the likes and dislikes, which take far less room.
 
 With X the films x users matrix of signs, scaled to rows of length 1, the cosines are XX' and the
 scores for a vector q of factors are X(X'q).
@@ -22,7 +22,7 @@ MAX_COMPARISONS = 2_500_000_000
 
 @dataclass(frozen=True)
 class Signs:
-    """Each film's likes and dislikes. Answers `sums` and `toward` as `Neighbors` does."""
+    """Each film's likes and dislikes. It has `sums` and `toward`, so it can replace `Neighbors`."""
 
     BYTES_PER_RATING: ClassVar = 8
 
@@ -31,6 +31,7 @@ class Signs:
 
     @classmethod
     def of(cls, ratings: "Ratings", signs: np.ndarray) -> Self:
+        """Return the signs, one for each entry of `ratings`, grouped by film."""
         by_film = ratings.matrix(signs).tocsc()
         codes = 2 * by_film.indices.astype(np.int64) + (by_film.data < 0)
         return cls(by_film.indptr.astype(np.int64), codes)
@@ -72,7 +73,10 @@ class Signs:
         return links
 
     def _by_code(self, codes: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Return for each code the sum of its values, less that of the opposite sign's."""
+        """Return for each code the sum of its values, less the sum for the user's other code.
+
+        Looking a rating up in the result therefore multiplies by its sign.
+        """
         sums = add_up(self._code_count, codes, values).reshape(-1, 2)
         sums[:, 0] -= sums[:, 1]
         sums[:, 1] = -sums[:, 0]
@@ -80,8 +84,10 @@ class Signs:
 
     @cached_property
     def _code_count(self) -> int:
+        """The number of codes: two for each user."""
         return (int(self.codes.max()) | 1) + 1
 
     @cached_property
     def _lengths(self) -> np.ndarray:
+        """The length of each film's vector of signs."""
         return np.sqrt(np.diff(self.starts))

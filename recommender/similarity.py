@@ -1,10 +1,15 @@
 """Cosines between the films' columns of a rating matrix: all of them, or each film's strongest.
 
-Each pair is computed once. Films are taken in tiles of LANES, and a tile meets only itself and
-later films, which have fewer ratings. Users are taken in groups, heaviest first. Where a group has
-rated enough of a tile, its ratings are spread out in a small dense panel and multiplied LANES at
-a time; elsewhere each rater's row is walked. Tiles run from the least rated to the most rated, so
-a film has a high bar from its own tile before other tiles offer it neighbours.
+Each pair is computed once. Films are taken in "tiles" of LANES films, and a tile is compared only
+with itself and with later films, which have fewer ratings. Users are taken in "groups", those with
+the most ratings first, and a "run" is one group's ratings of one film.
+
+Where a group has rated enough of a tile, its ratings are spread out in a small dense panel and
+multiplied LANES at a time. Elsewhere, each rater's row is walked.
+
+Each film keeps a shortlist of its best cosines so far, and a cosine must pass the shortlist's
+cut-off to be offered to it. Tiles run from the least rated to the most rated, so a film has a high
+cut-off from its own tile before other tiles offer it neighbours.
 """
 
 from collections.abc import Iterator
@@ -33,13 +38,13 @@ def cosines(
 ) -> tuple[Neighbors, int | None]:
     """Return each film's k highest cosines above `floor`, and k.
 
-    With k None, return all of them if they fit the budget; else k is the budget's number.
+    If k is None, all cosines are returned while they fit the budget. Past it, the budget sets k.
     """
     if k is None or k >= len(ratings.items) - 1:
         limit = budget.PAIR_BYTES if k is None else np.inf
-        kept = every_pair(ratings, values, floor, limit, stage(progress, 0, 0.3))
-        if kept is not None:
-            return kept, k
+        exact = every_pair(ratings, values, floor, limit, stage(progress, 0, 0.3))
+        if exact is not None:
+            return exact, k
     k = k or budget.NEIGHBORS_PAST_BUDGET
     return strongest(ratings, values, k, floor=floor, progress=stage(progress, 0.3, 1)), k
 
@@ -88,10 +93,10 @@ def every_pair(
     """Return all non-zero cosines above `floor`, or None as soon as they outgrow `max_bytes`."""
     size = len(ratings.items)
     pair_bytes = np.dtype(position_type(size)).itemsize + 4
-    found, counts = [], np.zeros(size, np.int64)
+    pairs_by_tile, counts = [], np.zeros(size, np.int64)
     for one, keys in _offers(ratings, values, 0.0, _shortlists(size, 0, floor), progress):
         other, weights = selection.unpack(keys)
-        found.append((one, other.view(np.uint32), weights))
+        pairs_by_tile.append((one, other.view(np.uint32), weights))
         counts += np.bincount(one, minlength=size) + np.bincount(other, minlength=size)
         if counts.sum() * pair_bytes > max_bytes:
             return None
@@ -100,13 +105,14 @@ def every_pair(
     films = np.repeat(np.arange(size, dtype=np.int32), blocks * BLOCK_WIDTH)
     weights = np.zeros(len(films), np.float32)
     cursors = starts * BLOCK_WIDTH
-    for pairs in found:
+    for pairs in pairs_by_tile:
         selection.place_pairs(*pairs, cursors, films, weights)
     table = films.astype(position_type(size), copy=False).reshape(-1, BLOCK_WIDTH)
     return Neighbors(starts, table, weights.reshape(table.shape))
 
 
 def _shortlists(size: int, k: int, floor: float) -> Shortlists:
+    """Return an empty shortlist for each film, with room for half as many again as k."""
     return Shortlists(
         k,
         keys=np.empty((size, min(k + k // 2 + 1, size)), np.int64),
@@ -155,7 +161,7 @@ def _offers(
 def _by_group(
     ratings: Ratings, values: np.ndarray, progress: Progress
 ) -> tuple[Matrix, np.ndarray]:
-    """Return the matrix, and groups x (tiles + 1): the run at which each tile starts."""
+    """Return the ratings laid out in runs, and a groups x (tiles + 1) table of first runs."""
     size, starts = len(ratings.items), read_only(ratings.starts, np.int64)
     group_entries = np.diff(starts[:-1:GROUP_SIZE], append=starts[-1])
     first_runs = np.concatenate([[0], (np.minimum(group_entries, size) + 1).cumsum()])
@@ -182,7 +188,7 @@ def _by_group(
 
 
 def _plan(matrix: Matrix, tile_runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return groups x tiles, whether to multiply densely, and the estimated cost of each tile."""
+    """Return whether to multiply densely, for each group and tile, and each tile's rough cost."""
     places = matrix.run_starts[tile_runs].astype(np.int64)
     in_tile, from_tile = np.diff(places), places[:, -1:] - places[:, :-1]
     users = np.minimum(len(matrix.starts) - 1 - GROUP_SIZE * np.arange(len(places)), GROUP_SIZE)

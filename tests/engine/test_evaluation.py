@@ -175,6 +175,7 @@ def test_a_callers_model_gets_the_figures_worked_out_by_hand():
     assert rows["one, ten times"].ndcg == rows["one"].ndcg
 
 
+@pytest.mark.slow
 def test_a_sweep_gives_what_models_trained_with_each_size_give():
     swept = evaluate(UNDATED, methods=["centered"], neighbors_used=[5, 1])
     assert [(row.method, row.neighbors_used) for row in swept] == [

@@ -24,6 +24,12 @@ from recommender.kernels.layout import tally
 frame = pandas.DataFrame({"user": 1, "item": [1, 2], "rating": 5})
 print(recommender.train(frame, "binary").similar([1])[0].item, bool(tally.stats.cache_hits))
 """
+LOAD = """
+import sys
+from recommender import datasets, evaluation, tables
+print(datasets.__file__, "django" in sys.modules)
+print([len(datasets.load(name).ratings) for name in datasets.NAMES])
+"""
 PACKAGE = Path(recommender.__file__).parent
 
 
@@ -37,6 +43,17 @@ def test_queries_need_only_numpy(worked_example, tmp_path):
             model = recommender.train(worked_example, method, neighbors)
             recommender.save(model, tmp_path / f"{method}-{neighbors}")
     assert python(QUERY, *tmp_path.iterdir(), cwd=PACKAGE.parent) == "[]"
+
+
+@pytest.mark.slow
+def test_the_wheel_has_the_named_data_and_loads_it_without_django(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=PACKAGE.parent, check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path, "zip")
+    assert python(LOAD, cwd=tmp_path).splitlines() == [
+        f"{tmp_path / 'recommender' / 'datasets.py'} False",
+        "[15, 100004]",
+    ]
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from movies.models import Dataset, Rater, Rating
 from movies.services.base import bulk_writer
-from movies.services.jobs import runner
+from movies.services.jobs import leases
 
 
 def run(line, *more):
@@ -24,7 +24,7 @@ def cells(text):
 @pytest.fixture
 def imported_example(db, monkeypatch):
     """The worked example as the data set "club", with its model."""
-    monkeypatch.setattr(runner, "BEAT_SECONDS", 3600)
+    monkeypatch.setattr(leases, "RENEW_EVERY_SECONDS", 3600)
     monkeypatch.setattr(bulk_writer, "GAP_SECONDS", 0)
     run("import_dataset worked-example --name club")
 

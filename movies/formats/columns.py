@@ -10,13 +10,12 @@ from movies.formats.entries import (
     Kind,
     Question,
     clean_title,
-    plausible_year,
     read_moment,
 )
 from movies.formats.layout import Record
 from movies.formats.scales import read_stars
 from movies.formats.table import Table
-from movies.formats.values import is_blank, parse_imdb_id, parse_whole, unprotect
+from movies.formats.values import is_blank, parse_imdb_id, parse_whole, parse_year, unprotect
 from movies.titles.spelling import fold, split_year
 
 # IMDb writes a title's type in the member's language.
@@ -26,7 +25,6 @@ _NOT_FILMS = {
     "a video game": re.compile(r"game|videospiel|\bjeu|juego|gioco|jogo"),
 }
 _SUMS = frozenset(["total", "sum", "average", "mean"])
-_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,7 @@ def _entry(
 
     # Films are called "None", "Null" and "?".
     title, year_in_title = split_year(clean_title(unprotect(table.cell(row, columns.title))))
-    year = _year(cell(columns.year)) or year_in_title
+    year = parse_year(cell(columns.year)) or year_in_title
     original = clean_title(unprotect(cell(columns.original_title)))
     not_a_film = what_else(cell(columns.type))
     ids = {"imdb": parse_imdb_id(cell(columns.imdb)) or ""}
@@ -118,12 +116,3 @@ def _entry(
         not_a_film=not_a_film,
         note=note,
     )
-
-
-def _year(text: str) -> int | None:
-    """Of "1999", "1,999", "1999-2003" or a release date."""
-    if year := plausible_year(parse_whole(text)):
-        return year
-    if found := _YEAR.search(text):
-        return plausible_year(int(found[0]))
-    return None

@@ -2,6 +2,9 @@
 
 import re
 
+FILM_YEARS = range(1870, 2101)
+
+_FOUR_DIGITS = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _DECIMAL = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][+-]?\d{1,2})?")
 _GROUPED = re.compile(r"\d{1,3}(?:[.,'’\s]\d{3}){1,5}")
 _IMDB_ID = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE)
@@ -30,6 +33,14 @@ def parse_whole(text: str) -> int | None:
     if number is None or not number.is_integer() or "e" in text.lower():
         return None
     return int(number)
+
+
+def parse_year(text: str) -> int | None:
+    """The year of "1999", "1,999", "1999-2003" or a release date, if a film can be from it."""
+    number = parse_whole(text)
+    if number is None and (digits := _FOUR_DIGITS.search(text)):
+        number = int(digits[0])
+    return number if number in FILM_YEARS else None
 
 
 def parse_imdb_id(text: str) -> str | None:

@@ -28,7 +28,7 @@ assert job.state == "succeeded", job.error
 print(job.result["users"], (job.finished_at - job.started_at).total_seconds())
 """
 MULTIPLY = """
-from movies.services import sql
+from movies.services.base import sql
 sql.execute_many(
     "WITH copy AS (INSERT INTO movies_rater (dataset_id, key, method)"
     " SELECT dataset_id, key || '+' || %s, '' FROM movies_rater WHERE strpos(key, '+') = 0"

@@ -2,14 +2,14 @@
 
 import pickle
 import zlib
-from typing import IO, Any
+from typing import IO
 
 from django.core.cache.backends.filebased import FileBasedCache
 from django.core.cache.backends.redis import RedisCache
 
 
 class Files(FileBasedCache):
-    def _write_content(self, file: IO[bytes], timeout: Any, value: object) -> None:
+    def _write_content(self, file: IO[bytes], timeout: float | None, value: object) -> None:
         file.write(pickle.dumps(self.get_backend_timeout(timeout), self.pickle_protocol))
         # Level 0: compressing a large model would take longer than building it.
         file.write(zlib.compress(pickle.dumps(value, self.pickle_protocol), 0))

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import Any
 
 from django.conf import settings
 from django.core import checks
@@ -17,7 +16,7 @@ MIN_LEASE_SECONDS = 2
 
 
 @checks.register(TAG)
-def check_settings(**_: Any) -> list[checks.CheckMessage]:
+def check_settings(**_: object) -> list[checks.CheckMessage]:
     return [*_errors(), *_warnings()]
 
 

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import warnings
-from typing import Any
+from collections.abc import Callable
 
 from recsite.supervisor import end_with_parent
 
@@ -34,7 +34,7 @@ def web(address: str, port: int, processes: int) -> None:
     ).serve(target_loader=_application, wrap_loader=False)
 
 
-def _application() -> Any:
+def _application() -> Callable[..., object]:
     end_with_parent()
     from recsite.wsgi import application
 

@@ -13,6 +13,19 @@ LEAVE_DATABASE_ALONE = {
     "showmigrations",
     "version",
 }
+# These have nothing to do without a site. Where there is none, the data folder is the wrong one.
+NEED_A_SITE = {
+    "backup",
+    "dumpdata",
+    "evaluate",
+    "export_ratings",
+    "import_ratings",
+    "predict",
+    "rebuild",
+    "recommend",
+    "similar",
+    "top_lists",
+}
 
 
 def main() -> None:
@@ -22,15 +35,19 @@ def main() -> None:
     from django.core.management import execute_from_command_line
     from django.db import Error as DatabaseError
 
-    from recsite import checks  # noqa: F401 - registers them
-    from recsite.schema import migrate_if_needed
+    from recsite import checks, schema  # noqa: F401 - importing the checks registers them
 
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     wants_help = command.startswith("-") or {"-h", "--help"} & set(sys.argv)
     try:
+        if command in NEED_A_SITE and not wants_help and (place := schema.place_without_site()):
+            sys.exit(
+                f"There is no site in {place}. Point RECSITE_DATA_DIR or DATABASE_URL at yours,"
+                " or start one with `serve`."
+            )
         django.setup()
         if command not in LEAVE_DATABASE_ALONE and not wants_help:
-            migrate_if_needed()
+            schema.migrate_if_needed()
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Bad setting: {error}")

@@ -12,17 +12,23 @@ from django.core.management import CommandError
 
 PROJECT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (PROJECT / "manage.py").exists()
+DATABASE = "db.sqlite3"
+
+
+def locate(chosen: str) -> Path:
+    """Return the folder that RECSITE_DATA_DIR names or, if that is empty, the usual one."""
+    if chosen:
+        return Path(chosen).expanduser().resolve()
+    if IN_CHECKOUT:
+        return PROJECT / "data"
+    from platformdirs import user_data_path
+
+    return user_data_path("double-feature", appauthor=False)
 
 
 def prepare(chosen: str) -> Path:
-    if chosen:
-        folder = Path(chosen).expanduser().resolve()
-    elif IN_CHECKOUT:
-        folder = PROJECT / "data"
-    else:
-        from platformdirs import user_data_path
-
-        folder = user_data_path("double-feature", appauthor=False)
+    """Return the data folder, which is made if it is missing."""
+    folder = locate(chosen)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
@@ -32,7 +38,18 @@ def prepare(chosen: str) -> Path:
     return folder
 
 
+def last_address(folder: Path) -> str:
+    """Return the address at which `serve` last ran this site."""
+    path = folder / "address"
+    return path.read_text() if path.exists() else "http://127.0.0.1:8000"
+
+
+def note_address(folder: Path, url: str) -> None:
+    (folder / "address").write_text(url)
+
+
 def secret_key(folder: Path) -> str:
+    """Return the key that is kept in the folder, and make one first if there is none."""
     path = folder / "secret_key"
     try:
         if not path.exists():
@@ -57,7 +74,7 @@ def write_secret_key(folder: Path, key: str) -> None:
 
 @contextmanager
 def lock(folder: Path) -> Iterator[None]:
-    """Held by `serve` and by `restore`. The system frees it however its process ends."""
+    """Keep a second `serve` or `restore` out of the folder, until this process ends in any way."""
     from filelock import FileLock, Timeout
 
     try:

@@ -9,6 +9,9 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
+from recsite import data_folder
+from recsite.environment import Env
+
 MIGRATION_LOCK = 0x44464D47  # any number that other programs on the server do not use
 
 
@@ -21,7 +24,20 @@ def known_migrations() -> set[tuple[str, str]]:
     }
 
 
+def place_without_site() -> str | None:
+    """Return where the site should be if there is none there. Nothing is created by looking."""
+    env = Env()
+    if not env.str("DATABASE_URL"):
+        # Without the settings, since reading them makes the data folder.
+        folder = data_folder.locate(env.str("RECSITE_DATA_DIR"))
+        return None if (folder / data_folder.DATABASE).exists() else str(folder)
+    name = connection.settings_dict["NAME"]
+    has_site = Path(name).exists() if connection.vendor == "sqlite" else _applied_migrations()
+    return None if has_site else f"the database {name}"
+
+
 def migrate_if_needed() -> None:
+    """Apply any migrations that the database lacks. It costs two queries where there are none."""
     if connection.vendor == "sqlite":
         # It holds password hashes, and the data folder may be one that others can enter.
         with suppress(OSError):

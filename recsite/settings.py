@@ -1,8 +1,7 @@
 """All settings, driven by the environment. docs/settings.md describes each variable."""
 
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
@@ -19,8 +18,8 @@ API_ONLY = env.bool("RECSITE_API_ONLY", False)
 
 # The site's address
 PUBLIC_URL = env.origin("RECSITE_PUBLIC_URL")
-# For links made outside a request. `serve` gives its children RECSITE_SERVED_AT.
-SITE_URL = PUBLIC_URL or env.str("RECSITE_SERVED_AT", "http://127.0.0.1:8000")
+# The start of links that are made outside a request, as in mail and by `invite`.
+SITE_URL = PUBLIC_URL or env.str("RECSITE_SERVED_AT", data_folder.last_address(DATA_DIR))
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ON_NETWORK = not set(env.list("RECSITE_ALLOWED_HOSTS")) <= set(ALLOWED_HOSTS)
 ALLOWED_HOSTS += env.list("RECSITE_ALLOWED_HOSTS")
@@ -35,9 +34,11 @@ if HTTPS:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
-    # Browsers preload only a site that asks for a year or more, which is the operator's choice.
     SECURE_HSTS_SECONDS = env.int("RECSITE_HSTS_SECONDS", 30 * 24 * 3600)
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # Other sites may live under this name, so only the operator can decide for them.
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = env.bool("RECSITE_HSTS_SUBDOMAINS", False)
+    SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # which ask for those two
 
 # Rebuilds and other jobs
 REBUILD_AFTER_HOURS = env.float("RECSITE_REBUILD_AFTER_HOURS", 6)
@@ -178,13 +179,13 @@ LOGGING = {
     "level": env.choice("RECSITE_LOG_LEVEL", "WARNING", ["DEBUG", "INFO", "WARNING", "ERROR"])
 }
 
-database: dict[str, Any] = {
+database: dict[str, object] = {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / "db.sqlite3",
+    "NAME": DATA_DIR / data_folder.DATABASE,
 }
 if url := env.url("DATABASE_URL", ["postgres", "postgresql", "sqlite"], "postgres://user@host/db"):
     database = environ.Env.db_url_config(url)
-if database["ENGINE"].endswith("sqlite3"):
+if database["ENGINE"] == "django.db.backends.sqlite3":
     database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
@@ -193,7 +194,7 @@ if database["ENGINE"].endswith("sqlite3"):
 else:
     # Without these, a server that has vanished holds a request for many minutes.
     patience = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 30_000}
-    database["OPTIONS"] = patience | database.get("OPTIONS", {})
+    database["OPTIONS"] = patience | environ.Env.db_url_config(url).get("OPTIONS", {})
 DATABASES = {"default": {**database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 
 REDIS_URL = env.url("REDIS_URL", ["redis", "rediss"], "redis://host:6379/0")
@@ -206,7 +207,7 @@ CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CACHES: dict[str, dict[str, Any]]
+CACHES: dict[str, dict[str, object]]
 if REDIS_URL:
     impatient = {"socket_timeout": 1, "socket_connect_timeout": 1}
     CACHES = {
@@ -229,4 +230,4 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 1000},
         }
     }
-    CELERY_BROKER_URL = f"sqla+sqlite:///{BROKER_FILE}"
+    CELERY_BROKER_URL = f"sqla+sqlite:///{quote(str(BROKER_FILE))}"

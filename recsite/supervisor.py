@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from multiprocessing.process import BaseProcess
 from types import FrameType
-from typing import Any, NoReturn, Self
+from typing import NoReturn, Self
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, name="parent watch", daemon=True).start()
 
 
-def _enter(target: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+def _enter(target: Callable[..., None], arguments: tuple[object, ...]) -> None:
     end_with_parent()
     target(*arguments)
 
@@ -40,7 +40,7 @@ def _enter(target: Callable[..., None], arguments: tuple[Any, ...]) -> None:
 class Child:
     name: str
     target: Callable[..., None]
-    arguments: tuple[Any, ...]
+    arguments: tuple[object, ...]
     process: BaseProcess = field(init=False)
     started: float = field(init=False)
 
@@ -76,14 +76,14 @@ class Supervisor:
             process.join()
         return kind is KeyboardInterrupt
 
-    def run(self, name: str, target: Callable[..., None], *arguments: Any) -> bool:
+    def run(self, name: str, target: Callable[..., None], *arguments: object) -> bool:
         """Run a child to its end, and say whether it succeeded."""
         child = Child(name, target, arguments)
         child.start()
         child.process.join()
         return child.process.exitcode == 0
 
-    def keep(self, name: str, target: Callable[..., None], *arguments: Any) -> None:
+    def keep(self, name: str, target: Callable[..., None], *arguments: object) -> None:
         """Start a child, which `watch` starts again whenever it ends."""
         self._children.append(Child(name, target, arguments))
         self._children[-1].start()
@@ -107,7 +107,9 @@ class Supervisor:
                     child.start()
 
     @staticmethod
-    def _on_stop_signals(handler: Any) -> None:
+    def _on_stop_signals(
+        handler: Callable[[int, FrameType | None], None] | signal.Handlers,
+    ) -> None:
         signal.signal(signal.SIGINT, handler)
         signal.signal(signal.SIGTERM, handler)
 

@@ -12,14 +12,15 @@ USERS, FILMS = 600, 100
 SITE = """
 import json
 from movies.models import Dataset, Movie, Rating
-from movies.services import crowd
+from movies.services.catalogue import crowd
 names = sorted(Dataset.objects.values_list("name", "state"))
 print(json.dumps([crowd.total_ratings(), Movie.objects.count(), Rating.objects.count(), names]))
 """
 KILLED_IMPORT = """
 import os, signal, threading
 from movies.models import Rater, Rating
-from movies.services import films, ratings
+from movies.services.catalogue import films
+from movies.services.ratings import ratings
 from movies.services.datasets import tasks
 from movies.services.datasets.orders import Order
 

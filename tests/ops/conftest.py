@@ -11,7 +11,7 @@ from tests.support.processes import PROJECT
 KEYS = """
 import json
 from django.contrib.auth.models import User
-from movies.services import keys
+from movies.services.accounts import keys
 
 made = {f"m{n}": keys.create(User.objects.create_user(f"m{n}"), "test") for n in range(32)}
 made["staff"] = keys.create(User.objects.create_user("staff", is_staff=True), "test", "staff")

@@ -21,7 +21,7 @@ for model in apps.get_models(include_auto_created=True):
 AWKWARD_ROWS = r"""
 from django.contrib.auth.models import User
 from movies.models import Movie
-from movies.services import films
+from movies.services.catalogue import films
 
 Movie.objects.filter(pk=260).update(title="Tab\t \\N \\ 'é' \n 映画", aliases=["a\\b", '"q"'])
 films.changed()

@@ -12,6 +12,13 @@ from tests.support.processes import is_alive, is_listening, wait_until
 
 pytestmark = pytest.mark.slow
 
+SEND_AGAIN = """
+from movies.services.builds import rebuilds
+from movies.services.jobs import queue
+assert queue.wake(rebuilds.latest())
+"""
+SWEEP = "from movies.services.operations import upkeep; upkeep.run_once(upkeep.SWEEPS)"
+
 
 @pytest.fixture(scope="module")
 def host(small_site, tmp_path_factory):
@@ -61,13 +68,12 @@ def test_a_worker_killed_at_any_stage_is_replaced_and_finishes(small_site, host,
 
 def test_a_task_delivered_twice_builds_once(small_site, host, serve, operator):
     broker, database = host.data / "broker.sqlite3", host.data / "db.sqlite3"
-    send_again = "from movies.services import jobs, rebuilds; assert jobs.wake(rebuilds.latest())"
     with Load(small_site, [serve]) as load:
         trap = Trap("hold training", host)
         url = operator.start_rebuild()
         trap.sprung()
         for step in (trap.release, lambda: None):  # while it runs, and after it has ended
-            host.python(send_again)
+            host.python(SEND_AGAIN)
             wait_until(lambda: not query(broker, "SELECT 1 FROM kombu_message WHERE visible"))
             step()
             operator.finish(url)
@@ -76,7 +82,7 @@ def test_a_task_delivered_twice_builds_once(small_site, host, serve, operator):
     assert query(database, f"SELECT attempts FROM movies_job WHERE id = {newest}") == [(1,)]
     assert len(query(database, f"SELECT 1 FROM movies_modelversion WHERE job_id = {newest}")) == 1
 
-    host.python("from movies.services import upkeep; upkeep.run_once(upkeep.SWEEPS)")
+    host.python(SWEEP)
     assert query(broker, "SELECT count(*) FROM kombu_message") == [(0,)]
 
 

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from tests.ops.faults import readiness
+from tests.ops.faults import Staff, readiness, wait_for_health
 from tests.support.hosts import submit
 from tests.support.processes import free_port, is_alive, wait_until
 
@@ -59,6 +59,33 @@ def test_an_api_only_site_has_no_pages_and_no_demo(make_host):
     assert client.get("/api/v1/movies/").json()["results"] == []
     serve.popen.terminate()
     assert serve.popen.wait(10) == 0
+
+
+def test_a_data_folder_may_have_any_name_and_links_follow_the_port(make_host, small_site):
+    host = make_host()
+    host.data = host.folder / "my%20films? a;b #1"
+    host.env["RECSITE_DATA_DIR"] = str(host.data)
+    serve = host.copy_of(small_site.host).serve()
+    wait_for_health(serve)
+    staff = Staff(small_site, serve)
+    staff.finish(staff.start_rebuild())
+    assert (host.data / "broker.sqlite3").exists()
+    assert [path for path in host.folder.iterdir() if path.suffix != ".log"] == [host.data]
+    assert host.run("invite").stdout.startswith(f"{serve.url}/join/")
+
+
+@pytest.mark.parametrize("command", [["backup", "."], ["recommend", "--user", "1"]])
+def test_a_command_that_needs_a_site_makes_none(make_host, command):
+    host = make_host()
+    done = host.run(*command, check=False)
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"There is no site in {host.data}.")
+    assert not list(host.folder.iterdir())
+
+
+def test_an_empty_postgresql_database_is_no_site(make_host, postgresql):
+    host = make_host(DATABASE_URL=postgresql.new_database())
+    assert "no site in the database" in host.run("top_lists", "top.csv", check=False).stderr
 
 
 def test_a_model_in_an_older_format_is_rebuilt_at_the_start(make_host, small_site):

@@ -7,7 +7,7 @@ import pytest
 from django.core.cache import cache
 
 from movies.models import Artifact, Chunk
-from movies.services.base import caching
+from movies.services.base import caching, memo
 from movies.services.builds import artifacts
 
 
@@ -36,6 +36,13 @@ def test_a_truncated_cache_file_is_only_a_miss(keep):
     assert caching.get("key") is None
     caching.put("key", "again")
     assert caching.get("key") == "again"
+
+
+def test_what_another_version_of_the_code_stored_is_never_loaded(monkeypatch):
+    assert memo.AcrossProcesses("shape").get("revision", lambda: "old") == "old"
+    assert memo.AcrossProcesses("shape").get("revision", lambda: "unused") == "old"
+    monkeypatch.setattr(memo, "CODE_CHECKSUM", memo.CODE_CHECKSUM + 1)
+    assert memo.AcrossProcesses("shape").get("revision", lambda: "new") == "new"
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from movies.management.base import SiteCommand
 from movies.services.operations.backups import files
@@ -14,5 +13,5 @@ class Command(SiteCommand):
             "target", type=Path, help="a new file, or a folder in which to make a dated one"
         )
 
-    def handle(self, target: Path, **options: Any) -> None:
+    def handle(self, target: Path, **options: object) -> None:
         self.say(files.write(target))

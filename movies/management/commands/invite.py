@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from django.conf import settings
 
@@ -14,5 +13,5 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--admin", action="store_true", help="they become an admin")
 
-    def handle(self, admin: bool, **options: Any) -> None:
+    def handle(self, admin: bool, **options: object) -> None:
         self.say(settings.SITE_URL + invitations.issue(Invitation(makes_admin=admin)))

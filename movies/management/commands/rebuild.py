@@ -1,5 +1,3 @@
-from typing import Any
-
 from movies.management.base import SiteCommand
 from movies.models import ModelVersion
 from movies.services.builds import rebuilds
@@ -8,7 +6,7 @@ from movies.services.builds import rebuilds
 class Command(SiteCommand):
     help = "Build a new model from the current ratings, wait for it, and make it the active one."
 
-    def handle(self, **options: Any) -> None:
+    def handle(self, **options: object) -> None:
         job = self.follow(rebuilds.request(), "Rebuilding")
         version = ModelVersion.objects.get(pk=job.result["version"])
         self.say(

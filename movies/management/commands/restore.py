@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -20,7 +19,7 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="a file that `backup` wrote")
 
-    def handle(self, file: Path, **options: Any) -> None:
+    def handle(self, file: Path, **options: object) -> None:
         with data_folder.lock(settings.DATA_DIR):
             known = schema.known_migrations()
             applied = files.check(file, known)

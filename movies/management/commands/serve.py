@@ -1,6 +1,4 @@
-import os
 from argparse import ArgumentParser
-from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -33,25 +31,33 @@ class Command(SupervisedCommand):
         )
         super().add_arguments(parser)
 
-    def handle(self, host: str, port: int, **options: Any) -> None:
+    def handle(
+        self,
+        *,
+        host: str,
+        port: int,
+        no_demo: bool,
+        no_worker: bool,
+        web_processes: int,
+        jobs: int,
+        **options: object,
+    ) -> None:
         with Supervisor() as supervisor, data_folder.lock(settings.DATA_DIR):
             listener = self.claim(host, port)
             listener.tell_children()
             settings.ON_NETWORK |= not listener.ip.is_loopback
             self.check(tags=[checks.TAG])
             url = settings.PUBLIC_URL or listener.url(listener.names()[0])
-            self.prepare(supervisor, demo=not (options["no_demo"] or settings.API_ONLY))
+            self.prepare(supervisor, demo=not (no_demo or settings.API_ONLY))
             self.claim(host, port)  # again: a first build can take minutes
             admin_path = invitations.for_first_admin()
             connection.close()
 
-            os.environ["RECSITE_SERVED_AT"] = url
+            data_folder.note_address(settings.DATA_DIR, url)
             self.let_children_log()
-            supervisor.keep(
-                "web server", children.web, str(listener.ip), port, options["web_processes"]
-            )
-            if not options["no_worker"]:
-                supervisor.keep("worker", children.worker, options["jobs"])
+            supervisor.keep("web server", children.web, str(listener.ip), port, web_processes)
+            if not no_worker:
+                supervisor.keep("worker", children.worker, jobs)
             if not supervisor.wait_for(listener.is_answering):
                 raise CommandError("The site could not start. The cause is above.")
             self.announce(listener, url, admin_path)

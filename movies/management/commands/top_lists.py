@@ -1,6 +1,5 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from threadpoolctl import threadpool_limits
 
@@ -24,7 +23,7 @@ class Command(SiteCommand):
             help="only this data set's users; also `members`, and `service` in its own ids",
         )
 
-    def handle(self, *, file: Path, n: int, method: str, dataset: str, **options: Any) -> None:
+    def handle(self, *, file: Path, n: int, method: str, dataset: str, **options: object) -> None:
         format = file.suffix.lower().removeprefix(".")
         if format not in lines.MEDIA_TYPES or file.is_dir():
             raise InvalidInput("Name a file that ends in .csv or .jsonl.")

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.db import connection
 
 from movies.management.supervised import SupervisedCommand
@@ -10,7 +8,7 @@ from recsite.supervisor import Supervisor
 class Command(SupervisedCommand):
     help = "Run a Celery worker without a web server, and start it again if it ends."
 
-    def handle(self, jobs: int, **options: Any) -> None:
+    def handle(self, jobs: int, **options: object) -> None:
         self.check(tags=[checks.TAG])
         self.let_children_log()
         connection.close()

@@ -7,11 +7,13 @@ import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 from django.core.cache import cache
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 WEEK = 7 * 24 * 3600
 PROBE_SECONDS = 2
@@ -19,7 +21,8 @@ PROBE_SECONDS = 2
 _outage = threading.Lock()
 
 
-def get(key: str) -> Any:
+def get(key: str) -> object:
+    """Return the stored value, or None if it is missing, damaged or out of reach."""
     entry = _attempt(lambda: cache.get(key))
     if entry is None:
         return None
@@ -52,7 +55,8 @@ def _probe() -> bool:
     return True
 
 
-def _attempt(action: Callable[[], Any]) -> Any:
+def _attempt(action: Callable[[], T]) -> T | None:
+    """Return what a call to the cache gives, or None if it fails or the cache is down."""
     if _outage.locked():
         return None
     try:

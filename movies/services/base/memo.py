@@ -1,12 +1,24 @@
 """Values that are slow to make, remembered until the data behind them changes."""
 
 import threading
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from movies.services.base import caching
 
 T = TypeVar("T")
+
+
+def _code_checksum() -> int:
+    """Return a checksum of this app's source, which decides the shape of every pickled value."""
+    files = sorted(Path(__file__).parents[2].rglob("*.py"))
+    return zlib.crc32(b"".join(path.read_bytes() for path in files))
+
+
+# Part of each key, so that no version of the code ever loads what another one stored.
+CODE_CHECKSUM = _code_checksum()
 
 
 class PerProcess(Generic[T]):
@@ -38,12 +50,12 @@ class AcrossProcesses(PerProcess[T]):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._name = name
+        self._key = f"{name}:{CODE_CHECKSUM}"
 
     def _load(self, revision: object, make: Callable[[], T]) -> T:
-        cached = caching.get(self._name)
+        cached = caching.get(self._key)
         if isinstance(cached, tuple) and cached[0] == revision:
             return cached[1]
         value = make()
-        caching.put(self._name, (revision, value))
+        caching.put(self._key, (revision, value))
         return value

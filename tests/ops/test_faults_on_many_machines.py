@@ -1,10 +1,12 @@
 """Two web hosts and two workers, each with its own data folder, on PostgreSQL and Redis.
 
-The site comes from SQLite by `backup` and `restore`. The tests share it, and leave it in order.
+The site comes from SQLite by `backup` and `restore`. It is slow to start, so a test that
+passes, and thereby shows that the site has recovered, hands it on to the next.
 """
 
 from contextlib import ExitStack
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -38,40 +40,47 @@ class Cluster:
         wait_for_health(*self.serves)
 
 
+def start_cluster(stack, small_site, tmp_path_factory):
+    postgresql = stack.enter_context(servers.PostgreSQL())
+    redis = stack.enter_context(servers.Redis())
+    variables = VARIABLES | {
+        "DATABASE_URL": postgresql.new_database(),
+        "REDIS_URL": redis.url,
+        "RECSITE_SECRET_KEY": "one key for every host " * 3,
+    }
+    hosts = [
+        stack.enter_context(Host(tmp_path_factory.mktemp(name), **variables))
+        for name in ("web", "web", "worker", "worker")
+    ]
+    hosts[0].run("restore", small_site.host.run("backup", hosts[0].folder).stdout.strip())
+    serves = [host.serve("--no-worker") for host in hosts[:2]]
+    for host in hosts[2:]:
+        host.worker()
+    return Cluster(postgresql, redis, serves, hosts[2:], Staff(small_site, serves[0]))
+
+
 @pytest.fixture(scope="module")
-def running(small_site, tmp_path_factory):
+def shared():
     with ExitStack() as stack:
-        postgresql = stack.enter_context(servers.PostgreSQL())
-        redis = stack.enter_context(servers.Redis())
-        variables = VARIABLES | {
-            "DATABASE_URL": postgresql.new_database(),
-            "REDIS_URL": redis.url,
-            "RECSITE_SECRET_KEY": "one key for every host " * 3,
-        }
-        hosts = [
-            stack.enter_context(Host(tmp_path_factory.mktemp(name), **variables))
-            for name in ("web", "web", "worker", "worker")
-        ]
-        hosts[0].run("restore", small_site.host.run("backup", hosts[0].folder).stdout.strip())
-        serves = [host.serve("--no-worker") for host in hosts[:2]]
-        for host in hosts[2:]:
-            host.worker()
-        yield Cluster(postgresql, redis, serves, hosts[2:], Staff(small_site, serves[0]))
+        yield SimpleNamespace(stack=stack, cluster=None)
 
 
 @pytest.fixture
-def cluster(running):
-    # So that a test that stopped a worker, or failed halfway, does not fail the next.
+def cluster(shared, small_site, tmp_path_factory, request):
+    running = shared.cluster or start_cluster(shared.stack, small_site, tmp_path_factory)
+    shared.cluster, failures = None, request.session.testsfailed
     for host in running.workers:
-        for name in ("trap", "sprung"):
-            (host.data / name).unlink(missing_ok=True)
-        if host.processes[-1].popen.poll() is not None:
+        if host.processes[-1].popen.poll() is not None:  # the last test stopped it on purpose
             host.worker()
     wait_until(lambda: not running.query("SELECT 1 FROM movies_job WHERE finished_at IS NULL"))
     wait_for_health(*running.serves)
     yield running
     for process in [*running.serves, *(host.processes[-1] for host in running.workers)]:
         print(f"--- {process.log}\n{process.output[-3000:]}")
+    if request.session.testsfailed == failures:
+        shared.cluster = running
+    else:
+        shared.stack.close()
 
 
 def test_a_log_in_on_one_host_holds_on_the_other(cluster):

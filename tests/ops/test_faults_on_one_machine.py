@@ -1,4 +1,4 @@
-"""`serve` with SQLite, under a steady load. The tests share one site, and leave it in order."""
+"""`serve` with SQLite, under a steady load. Each test damages a site of its own."""
 
 import sqlite3
 from contextlib import closing
@@ -7,7 +7,6 @@ import pytest
 
 from tests.ops.faults import VARIABLES, Staff, Trap, readiness, wait_for_health, web_process
 from tests.ops.load import Load
-from tests.support.hosts import Host
 from tests.support.processes import is_alive, is_listening, wait_until
 
 pytestmark = pytest.mark.slow
@@ -20,24 +19,20 @@ assert queue.wake(rebuilds.latest())
 SWEEP = "from movies.services.operations import upkeep; upkeep.run_once(upkeep.SWEEPS)"
 
 
-@pytest.fixture(scope="module")
-def host(small_site, tmp_path_factory):
-    with Host(tmp_path_factory.mktemp("one"), **VARIABLES).copy_of(small_site.host) as host:
-        yield host
+@pytest.fixture
+def host(make_host, small_site):
+    return make_host(**VARIABLES).copy_of(small_site.host)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def serve(host):
     return host.serve()
 
 
 @pytest.fixture
-def operator(small_site, host, serve):
+def operator(small_site, serve):
     wait_for_health(serve)
-    yield Staff(small_site, serve)
-    for name in ("trap", "sprung"):  # left by a test that failed
-        (host.data / name).unlink(missing_ok=True)
-    print(serve.output[-6000:])
+    return Staff(small_site, serve)
 
 
 def query(path, statement):

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,7 +54,8 @@ def upgraded(request, tmp_path_factory):
             host.env["DATABASE_URL"] = url = request.getfixturevalue("postgresql").new_database()
             with psycopg.connect(url) as connection:
                 connection.execute(unpack(release / "site.sql.xz"))
-        facts = json.loads((release / "facts.json").read_text())
+        # IMAX was a genre in 0.1.0, and is now a tag.
+        facts = json.loads(re.sub(r',\s+"IMAX"', "", (release / "facts.json").read_text()))
         yield Upgraded(release, facts, host, host.serve("--no-worker"))
 
 

@@ -13,16 +13,15 @@ pytest_plugins = ["tests.support.fixtures"]
 def sample_tables(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         sample.load()
-        tables = sample.copy_tables()
+        sample.set_aside()
         call_command("flush", interactive=False, verbosity=0)
-    return tables
 
 
 @pytest.fixture
 def site(sample_tables, db):
     """300 real films, 160 data set raters and an active model."""
     cache.clear()
-    sample.restore_tables(sample_tables)
+    sample.bring_back()
 
 
 @pytest.fixture

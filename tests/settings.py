@@ -17,4 +17,5 @@ from recsite.settings import DATABASES  # noqa: E402
 if not os.environ["DATABASE_URL"]:
     # A file, so that threads and the live server see it as they would in production.
     DATABASES["default"]["TEST"] = {"NAME": f"{folder}/test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

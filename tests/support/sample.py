@@ -10,7 +10,6 @@ from django.db import connection, transaction
 
 from movies.models import ExternalId, Job, ModelVersion, Movie, Rater, Site
 from movies.models.site import new_token
-from movies.services.base import sql
 from movies.services.builds import rebuilds
 from movies.services.catalogue import films
 from movies.services.jobs import queue
@@ -65,25 +64,23 @@ def load():
 
 
 def _models():
-    return list(apps.get_app_config("movies").get_models(include_auto_created=True))
+    models = apps.get_app_config("movies").get_models(include_auto_created=True)
+    return [model for model in models if not model._meta.proxy]
 
 
-def copy_tables():
-    tables = {}
-    for model in _models():
-        columns = ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
-        tables[model._meta.db_table, columns] = sql.rows(
-            f"SELECT {columns} FROM {model._meta.db_table}"
-        )
-    return tables
+def set_aside():
+    """Copy every table, inside the database, to one that emptying the database leaves alone."""
+    with connection.cursor() as cursor:
+        for table in (model._meta.db_table for model in _models()):
+            cursor.execute(f"CREATE TABLE sample_{table} AS SELECT * FROM {table}")
 
 
-def restore_tables(tables):
-    with transaction.atomic():
-        for (table, columns), rows in tables.items():
-            marks = ", ".join(["%s"] * len(columns.split(",")))
-            sql.execute_many(f"INSERT INTO {table} ({columns}) VALUES ({marks})", rows)
+def bring_back():
+    """Fill the empty tables from the copies, which is much quicker than `load`."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in (model._meta.db_table for model in _models()):
+            cursor.execute(f"INSERT INTO {table} SELECT * FROM sample_{table}")
         for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
-            sql.rows(statement)
+            cursor.execute(statement)
         Site.change(films_revision=new_token(), crowd_revision=new_token())
         ModelVersion.objects.update(films_revision=Site.load().films_revision)

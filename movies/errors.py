@@ -13,6 +13,13 @@ class InvalidInput(UserError):
     """A value, file or request that cannot be used as it is."""
 
 
+class Forbidden(UserError):
+    """Something that this account or key may not do."""
+
+    status = 403
+    code = "permission_denied"
+
+
 class NotFound(UserError):
     status = 404
     code = "not_found"

@@ -10,6 +10,9 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
+
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -58,7 +61,8 @@ class Gate(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES and not request.user.is_staff:
+        is_large = length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES
+        if is_large and not permissions.allows(request.user, Action.SEND_IN_BULK):
             message = f"A request can hold at most {MAX_BODY_BYTES // 2**20} MB."
             return _refusal(request, 413, "too_large", message)
         return None

@@ -105,6 +105,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "movies.views.context.frame",
+                "movies.views.permissions.may",
             ]
         },
     }
@@ -124,7 +125,7 @@ REST_FRAMEWORK = {
         "movies.api.access.KeyAuthentication",
         "movies.api.access.LoginAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["movies.api.access.HasScope"],
+    "DEFAULT_PERMISSION_CLASSES": ["movies.api.access.IsAllowed"],
     "DEFAULT_THROTTLE_CLASSES": ["movies.api.throttle.Throttle"],
     "DEFAULT_PARSER_CLASSES": ["movies.api.wire.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["movies.api.wire.JsonRenderer"],

@@ -14,7 +14,8 @@ from django.utils.html import format_html
 
 from movies.admin.base import ReadOnlyAdmin
 from movies.models import Invitation
-from movies.services.accounts import accounts, invitations
+from movies.services.accounts import accounts, invitations, permissions
+from movies.services.accounts.permissions import Action
 
 admin.site.unregister(User)
 
@@ -56,10 +57,10 @@ class InvitationAdmin(ReadOnlyAdmin):
     fields = ["note", "places"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
+        return permissions.allows(request.user, Action.INVITE)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_staff
+        return permissions.allows(request.user, Action.INVITE)
 
     def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
         obj.created_by_id = request.user.pk

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -16,13 +15,15 @@ from movies.admin.base import ReadOnlyAdmin
 from movies.admin.dataset_forms import UploadForm
 from movies.errors import UserError
 from movies.models import Dataset, Job
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue import releases
 from movies.services.datasets import inventory, limits, tasks, uploads
 from movies.services.datasets.orders import Order, Removal
 from movies.services.jobs import queue
 
 PAGE = "admin:movies_dataset_changelist"
-MAY_ADD, MAY_REMOVE = "movies.add_dataset", "movies.delete_dataset"
+MAY_ADD, MAY_REMOVE = Action.IMPORT_DATASETS, Action.REMOVE_DATASETS
 
 
 def download(request: HttpRequest) -> None:
@@ -34,7 +35,9 @@ def remove(request: HttpRequest) -> None:
 
 
 def cancel(request: HttpRequest, pk: int) -> None:
-    queue.cancel(get_object_or_404(Job, pk=pk, kind=tasks.KIND))
+    job = get_object_or_404(Job, pk=pk, kind=tasks.KIND)
+    permissions.require(request.user, permissions.to_cancel(job))
+    queue.cancel(job)
 
 
 @admin.register(Dataset)
@@ -45,7 +48,11 @@ class DatasetsPage(ReadOnlyAdmin):
             path("", page, name="movies_dataset_changelist"),
             path("download/", self._button(download, MAY_ADD), name="download_dataset"),
             path("remove/", self._button(remove, MAY_REMOVE), name="remove_dataset"),
-            path("jobs/<int:pk>/cancel/", self._button(cancel, MAY_ADD), name="cancel_dataset"),
+            path(
+                "jobs/<int:pk>/cancel/",
+                self._button(cancel, Action.OPEN_ADMIN),
+                name="cancel_dataset",
+            ),
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -53,7 +60,7 @@ class DatasetsPage(ReadOnlyAdmin):
         unanswered = tasks.unanswered(job)
         form = UploadForm.again(unanswered) if unanswered else UploadForm()
         if request.method == "POST":
-            _require(request, MAY_ADD)
+            permissions.require(request.user, MAY_ADD)
             form = UploadForm(request.POST, request.FILES)
             if form.is_valid() and _upload(form):
                 return redirect(PAGE)
@@ -69,10 +76,10 @@ class DatasetsPage(ReadOnlyAdmin):
         }
         return TemplateResponse(request, "admin/datasets.html", context)
 
-    def _button(self, action: Callable[..., None], permission: str) -> Callable[..., HttpResponse]:
+    def _button(self, action: Callable[..., None], needs: Action) -> Callable[..., HttpResponse]:
         @require_POST
         def press(request: HttpRequest, **arguments: int) -> HttpResponse:
-            _require(request, permission)
+            permissions.require(request.user, needs)
             try:
                 action(request, **arguments)
             except UserError as error:
@@ -80,11 +87,6 @@ class DatasetsPage(ReadOnlyAdmin):
             return redirect(PAGE)
 
         return self.admin_site.admin_view(press)
-
-
-def _require(request: HttpRequest, permission: str) -> None:
-    if not request.user.has_perm(permission):
-        raise PermissionDenied
 
 
 def _upload(form: UploadForm) -> bool:

@@ -1,10 +1,13 @@
+"""Background jobs, to watch and to cancel."""
+
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from movies.admin.base import ReadOnlyAdmin
-from movies.errors import Conflict
+from movies.errors import UserError
 from movies.models import Job
+from movies.services.accounts import permissions
 from movies.services.jobs import queue
 
 
@@ -21,8 +24,9 @@ class JobAdmin(ReadOnlyAdmin):
     def cancel(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
         for job in queryset.filter(state__in=Job.LIVE):
             try:
+                permissions.require(request.user, permissions.to_cancel(job))
                 queue.cancel(job)
-            except Conflict as error:
+            except UserError as error:
                 self.message_user(request, f"Could not cancel {job}. {error}", messages.ERROR)
             else:
                 self.message_user(request, f"Cancelled {job}.")

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -13,6 +12,8 @@ from django.urls import URLPattern, path
 from movies.admin.base import ReadOnlyAdmin
 from movies.errors import UserError
 from movies.models import MissingFilm
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue import snapshots
 from movies.services.imports import missing
 
@@ -43,8 +44,7 @@ class MissingFilmsPage(ReadOnlyAdmin):
         return TemplateResponse(request, "admin/missing_films.html", context)
 
     def _add(self, request: HttpRequest) -> None:
-        if not request.user.has_perm("movies.add_movie"):
-            raise PermissionDenied
+        permissions.require(request.user, Action.ADD_FILMS)
         keys = None if "all" in request.POST else set(request.POST.getlist("film"))
         try:
             added = missing.add(keys)

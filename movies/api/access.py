@@ -1,22 +1,18 @@
-"""Who is calling, and what they may reach."""
+"""Who is calling the API. What they may do is decided in `services.accounts.permissions`."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from movies.services.accounts import keys
-from movies.services.accounts.keys import Scope
+from movies.services.accounts import keys, permissions
+from movies.services.accounts.permissions import VISITOR, Action
 
-VISITOR = "visitor"
-STAFF: tuple[str, ...] = (Scope.STAFF,)
-MEMBERS: tuple[str, ...] = (Scope.MEMBER, Scope.STAFF)
-SERVICES: tuple[str, ...] = (Scope.SERVICE, Scope.STAFF)
-ANYONE: tuple[str, ...] = (VISITOR, *Scope)
+if TYPE_CHECKING:  # that module imports this one, through the settings
+    from rest_framework.views import APIView
 
 
 class KeyAuthentication(BaseAuthentication):
@@ -42,23 +38,34 @@ class LoginAuthentication(SessionAuthentication):
 
 
 def scope_of(request: Request) -> str:
-    if isinstance(request.auth, keys.Grant):
-        return request.auth.scope
-    if not request.user.is_authenticated:
-        return VISITOR
-    return Scope.STAFF if request.user.is_staff else Scope.MEMBER
+    """Return the scope of the caller's key, or else of their log-in."""
+    return _key_scope(request) or permissions.scope_of(request.user)
 
 
-def scopes_of(view: Any, method: str) -> tuple[str, ...]:
-    """An operation's own scopes, or else its view's. An API-only site has no visitors."""
-    scopes = getattr(getattr(view, method.lower(), None), "scopes", None) or view.scopes
-    return tuple(each for each in scopes if each != VISITOR) if settings.API_ONLY else scopes
+def allows(request: Request, action: Action) -> bool:
+    return permissions.allows(request.user, action, _key_scope(request))
 
 
-class HasScope(BasePermission):
-    def has_permission(self, request: Request, view: Any) -> bool:
-        scopes = scopes_of(view, request.method or "")
-        if scope_of(request) in scopes:
-            return True
-        self.message = f"This needs a {' or '.join(scopes)} key."
-        return False
+def require(request: Request, action: Action) -> None:
+    permissions.require(request.user, action, _key_scope(request))
+
+
+def action_of(view: "APIView", method: str) -> Action:
+    """Return the action that an operation `needs`: its own, or else its view's."""
+    for declarer in (getattr(view, method.lower(), None), view):
+        if action := getattr(declarer, "needs", None):
+            return action
+    raise TypeError(f"{type(view).__name__} does not say which action it needs.")
+
+
+class IsAllowed(BasePermission):
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        action = action_of(view, request.method or "")
+        if scope_of(request) == VISITOR:
+            return allows(request, action)  # a refusal is then a 401, which asks for a key
+        require(request, action)
+        return True
+
+
+def _key_scope(request: Request) -> str:
+    return request.auth.scope if isinstance(request.auth, keys.Grant) else ""

@@ -2,15 +2,14 @@
 
 from django.db import transaction
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.parsers import MultiPartParser
 
-from movies.api import fields, paging
-from movies.api.access import ANYONE, STAFF, scope_of
+from movies.api import access, fields, paging
 from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.lists import Asked, film_ids
 from movies.formats.archive import check_size
 from movies.models import Collection
+from movies.services.accounts.permissions import Action
 from movies.services.base.inputs import MAX_NAME_LENGTH
 from movies.services.lists.payloads import Data
 from movies.services.sharing import collections, film_files
@@ -45,7 +44,7 @@ class NewCollection(CollectionChange):
 class CollectionEndpoint(Endpoint):
     @property
     def manages_site(self) -> bool:
-        return scope_of(self.request) in STAFF
+        return access.allows(self.request, Action.KEEP_SITE_COLLECTIONS)
 
     def editable(self, id: int) -> Collection:
         return collections.editable(self.rater, id, manages_site=self.manages_site)
@@ -66,7 +65,11 @@ class CollectionEndpoint(Endpoint):
 
 class Collections(CollectionEndpoint):
     @operation(
-        "collections.list", "Collections", query=paging.PageQuery, answer=NamedSets, scopes=ANYONE
+        "collections.list",
+        "Collections",
+        query=paging.PageQuery,
+        answer=NamedSets,
+        needs=Action.BROWSE,
     )
     def get(self, query: Asked) -> Data:
         """The site's, and for a member their own and those that others share."""
@@ -74,8 +77,8 @@ class Collections(CollectionEndpoint):
 
     @operation("collections.create", "Start one", body=NewCollection, answer=NamedSet, status=201)
     def post(self, body: Asked) -> Data:
-        if body.get("site") and not self.manages_site:
-            raise PermissionDenied("A collection of the site's needs a staff key.")
+        if body.get("site"):
+            access.require(self.request, Action.KEEP_SITE_COLLECTIONS)
         owner, movie_ids = None if body.get("site") else self.rater, film_ids(body.get("movies"))
         with transaction.atomic():
             made = collections.create(owner, body["name"], shared=body.get("shared", False))
@@ -84,7 +87,7 @@ class Collections(CollectionEndpoint):
 
 
 class OneCollection(CollectionEndpoint):
-    @operation("collections.read", "One collection", answer=NamedSet, scopes=ANYONE)
+    @operation("collections.read", "One collection", answer=NamedSet, needs=Action.BROWSE)
     def get(self, id: int) -> Data:
         return self.show(collections.get(self.viewer, id))
 

@@ -14,10 +14,10 @@ from rest_framework.response import Response
 from rest_framework.reverse import reverse
 from rest_framework.views import APIView
 
-from movies.api.access import MEMBERS
 from movies.api.errors import MAX_FIELDS
 from movies.errors import InvalidInput
 from movies.models import Rater
+from movies.services.accounts.permissions import Action
 from movies.services.ratings import raters
 
 Handler = Callable[..., Any]
@@ -49,7 +49,7 @@ class Input(serializers.Serializer):
 
 
 class Endpoint(APIView):
-    scopes = MEMBERS
+    needs = Action.USE_OWN_DATA
     metadata_class = None
 
     @property
@@ -81,7 +81,7 @@ def operation(
     body: type[Input] | None = None,
     answer: Any = None,
     status: int = 0,
-    scopes: tuple[str, ...] = (),
+    needs: Action | None = None,
     **schema: Any,
 ) -> Callable[[Handler], Handler]:
     """Declare a method of an `Endpoint`, under a name such as "collections.create".
@@ -101,7 +101,7 @@ def operation(
             result = handler(view, **arguments)
             return result if isinstance(result, HttpResponseBase) else Response(result, status)
 
-        handle.scopes = scopes  # type: ignore[attr-defined]
+        handle.needs = needs  # type: ignore[attr-defined]
         described = {
             "operation_id": name.replace(".", "_"),
             "tags": [name.partition(".")[0]],

@@ -3,10 +3,10 @@
 from rest_framework import serializers
 
 from movies.api import paging
-from movies.api.access import ANYONE
 from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.lists import Asked
 from movies.models import Feed
+from movies.services.accounts.permissions import Action
 from movies.services.lists.payloads import Data
 from movies.services.lists.queries import MAX_RESULTS
 from movies.services.sharing import feeds
@@ -65,7 +65,7 @@ class FeedFilm(serializers.Serializer):
 
 class FeedFilms(Endpoint):
     # The address is the secret, on an API-only site too.
-    scopes = ANYONE
+    needs = Action.BROWSE
     permission_classes = ()
 
     @operation("feeds.read", "A feed, as Radarr reads it", answer=FeedFilm(many=True))

@@ -3,7 +3,6 @@
 from rest_framework import serializers
 
 from movies.api import fields, paging, shapes
-from movies.api.access import ANYONE
 from movies.api.endpoint import Input, operation
 from movies.api.lists import (
     Asked,
@@ -16,6 +15,7 @@ from movies.api.lists import (
 )
 from movies.errors import InvalidInput, NotFound
 from movies.models import Mark, Movie
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue import crowd, films, snapshots
 from movies.services.lists import browsing, listings, payloads, recommending, starters
 from movies.services.lists.payloads import Data
@@ -27,7 +27,7 @@ MAX_STARTERS = 100
 
 
 class Public(ListEndpoint):
-    scopes = ANYONE
+    needs = Action.BROWSE
 
 
 class BrowseQuery(FilterQuery):

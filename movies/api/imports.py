@@ -5,11 +5,12 @@ from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from rest_framework.parsers import MultiPartParser
 
-from movies.api import access, paging
 from movies.api import import_shapes as shapes
+from movies.api import paging
 from movies.api.endpoint import Endpoint, operation
 from movies.formats.archive import check_size
 from movies.models import Import
+from movies.services.accounts.permissions import Action
 from movies.services.imports import (
     applying,
     batches,
@@ -154,7 +155,7 @@ class Export(Endpoint):
 
 
 class MissingFilms(Endpoint):
-    scopes = access.STAFF
+    needs = Action.OPEN_ADMIN
 
     @operation(
         "imports.missing",
@@ -170,6 +171,7 @@ class MissingFilms(Endpoint):
         "Add missing films",
         body=shapes.MissingFilmChoice,
         answer=shapes.MissingFilmsAdded,
+        needs=Action.ADD_FILMS,
     )
     def post(self, body: Data) -> Data:
         return vars(missing.add(set(body["keys"]) if "keys" in body else None))

@@ -7,12 +7,13 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
 
-from movies.api.access import VISITOR, KeyAuthentication, scopes_of
+from movies.api.access import KeyAuthentication, action_of
+from movies.services.accounts.permissions import VISITOR
 
 ERRORS = {
     400: "Bad input.",
     401: "No key, or one that is unknown or revoked.",
-    403: "The key's scope does not allow this.",
+    403: "The key's scope, or its owner's rights, do not allow this.",
     404: "Something that the request names does not exist.",
     409: "The site's present state rules this out.",
     429: "Too many calls. Retry-After gives the seconds to wait.",
@@ -43,10 +44,12 @@ class KeyScheme(OpenApiAuthenticationExtension):
 
 class Schema(AutoSchema):
     def get_auth(self) -> list[Any]:
-        return super().get_auth() + ([{}] if VISITOR in scopes_of(self.view, self.method) else [])
+        return super().get_auth() + (
+            [{}] if VISITOR in action_of(self.view, self.method).scopes else []
+        )
 
     def get_description(self) -> str:  # type: ignore[override]
-        scopes = scopes_of(self.view, self.method)
+        scopes = action_of(self.view, self.method).scopes
         who = "Needs no key." if VISITOR in scopes else f"Needs a {' or '.join(scopes)} key."
         return f"{super().get_description()}\n\n{who}".strip()
 

@@ -3,12 +3,12 @@
 from rest_framework import serializers
 
 from movies.api import paging, shapes
-from movies.api.access import STAFF
 from movies.api.endpoint import operation
 from movies.api.jobs import JobState, find, state
 from movies.api.lists import Asked, ForYouQuery, ListEndpoint
 from movies.errors import NotFound
 from movies.models import Job, ModelVersion
+from movies.services.accounts.permissions import Action
 from movies.services.builds import model_status, rebuilds, versions
 from movies.services.jobs import queue
 from movies.services.lists import recommending
@@ -38,7 +38,7 @@ class RebuildPage(paging.Paged):
 
 
 class StaffEndpoint(ListEndpoint):
-    scopes = STAFF
+    needs = Action.MANAGE_MODELS
 
     def show(self, job: Job) -> Data:
         return state(job, self.link("api-rebuild", job.pk)) | {
@@ -132,6 +132,8 @@ class ActivateVersion(StaffEndpoint):
 
 
 class RaterList(StaffEndpoint):
+    needs = Action.SEE_DATASET_USERS
+
     @operation("staff.rater", "A data-set user's list", query=ForYouQuery, answer=shapes.RankedList)
     def get(self, user: str, query: Asked) -> Data:
         """Name the user as 320 or DATASET:320. A member's list is theirs alone."""

@@ -8,9 +8,10 @@ from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from movies.api.access import SERVICES, scope_of
+from movies.api.access import allows, scope_of
 from movies.services.accounts.attempts import network_of
 from movies.services.accounts.keys import Grant
+from movies.services.accounts.permissions import Action
 
 WINDOW_SECONDS = 60
 TRUSTED_FACTOR = 10
@@ -45,7 +46,7 @@ class Throttle(BaseThrottle):
         rate, scope = settings.API_CALLS_PER_MINUTE, scope_of(request)
         if rate <= 0:
             return True
-        if scope in SERVICES:
+        if allows(request, Action.SEND_IN_BULK):
             rate *= TRUSTED_FACTOR
         self._wait = allowances.take((scope, _caller(request)), rate, time.monotonic())
         return not self._wait

@@ -3,14 +3,13 @@
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
 
-from movies.api import fields, paging
-from movies.api.access import SERVICES, STAFF, scope_of
+from movies.api import access, fields, paging
 from movies.api.endpoint import Endpoint, Input, operation
 from movies.api.jobs import JobState, find, state
 from movies.api.lists import LIST_SIZE, Asked
-from movies.models import Job
+from movies.models import Dataset, Job
+from movies.services.accounts.permissions import Action
 from movies.services.datasets.inventory import SERVICE
 from movies.services.jobs import queue
 from movies.services.lists.payloads import Data
@@ -35,15 +34,19 @@ class TopListsJob(JobState):
 
 
 class TopListsEndpoint(Endpoint):
-    scopes = SERVICES
+    needs = Action.USE_SERVICE_API
 
     @property
     def is_service(self) -> bool:
-        return scope_of(self.request) not in STAFF
+        return not access.allows(self.request, Action.SEE_DATASET_USERS)
+
+    @property
+    def without_members(self) -> bool:
+        return not access.allows(self.request, Action.EXPORT_MEMBERS_LISTS)
 
     @property
     def visible(self) -> QuerySet[Job]:
-        return files.visible(to_service=self.is_service)
+        return files.visible(to_service=self.is_service, without_members=self.without_members)
 
     def show(self, job: Job) -> Data:
         is_ready = job.state == Job.State.SUCCEEDED
@@ -59,10 +62,15 @@ class TopLists(TopListsEndpoint):
         "top-lists.create", "Start a file", body=TopListsOrder, answer=TopListsJob, status=202
     )
     def post(self, body: Asked) -> Data:
-        """Every user's top `n`. All running workers share the work."""
-        order = files.TopListsRequest(**{"dataset": SERVICE, **body} if self.is_service else body)
-        if self.is_service and not order.for_service:
-            raise PermissionDenied("A service key reaches only the service's own users.")
+        """Every user's top `n`. Members' lists are included only for an admin."""
+        order = files.TopListsRequest(
+            **{"dataset": SERVICE, **body} if self.is_service else body,
+            without_members=self.without_members,
+        )
+        if not order.for_service:
+            access.require(self.request, Action.SEE_DATASET_USERS)
+        if order.dataset == Dataset.MEMBERS:
+            access.require(self.request, Action.EXPORT_MEMBERS_LISTS)
         return self.show(files.request(order))
 
 

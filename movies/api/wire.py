@@ -11,7 +11,8 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from movies.api.access import SERVICES, scope_of
+from movies.api.access import allows
+from movies.services.accounts.permissions import Action
 
 MAX_BODY_MB = 4
 MAX_BULK_BODY_MB = 32
@@ -29,7 +30,7 @@ class JsonParser(BaseParser):
 
     def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
         request = parser_context["request"]
-        most = MAX_BULK_BODY_MB if scope_of(request) in SERVICES else MAX_BODY_MB
+        most = MAX_BULK_BODY_MB if allows(request, Action.SEND_IN_BULK) else MAX_BODY_MB
         if int(request.META["CONTENT_LENGTH"]) > most * 2**20:
             raise TooLarge(f"A JSON body can be at most {most} MB.")
         try:

@@ -7,6 +7,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from movies.models import Movie
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue import crowd, films
 from movies.services.catalogue.artwork import showing
 from movies.services.lists import browsing, recommending
@@ -85,7 +87,11 @@ def film(request: HttpRequest, movie_id: int) -> HttpResponse:
             for source, (name, url) in LINKS.items()
             if source in ids
         ],
-        "shelves": collections.kept_by(viewer.rater, movie_id, manages_site=request.user.is_staff),
+        "shelves": collections.kept_by(
+            viewer.rater,
+            movie_id,
+            manages_site=permissions.allows(request.user, Action.KEEP_SITE_COLLECTIONS),
+        ),
         "cards": cards.of_entries(viewer, similar.entries),
         "has_more": similar.has_more,
     }

@@ -10,6 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from movies.errors import InvalidInput
 from movies.formats.archive import check_size
 from movies.models import Collection
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue import films, snapshots
 from movies.services.lists import recommending
 from movies.services.sharing import collections, film_files
@@ -31,7 +33,9 @@ def index(request: HttpRequest) -> HttpResponse:
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
     audience = request.POST.get("audience")
-    owner = None if audience == "site" and request.user.is_staff else member(request)
+    if audience == "site":
+        permissions.require(request.user, Action.KEEP_SITE_COLLECTIONS)
+    owner = None if audience == "site" else member(request)
     made = collections.create(owner, request.POST.get("name", ""), shared=audience == "members")
     return redirect("collection", made.pk)
 
@@ -51,7 +55,7 @@ def detail(request: HttpRequest, collection_id: int) -> HttpResponse:
         "viewer": viewer,
         "list": asked,
         "editable": collections.can_edit(
-            collection, viewer.rater, manages_site=request.user.is_staff
+            collection, viewer.rater, manages_site=_manages_site(request)
         ),
         "cards": cards.of_entries(viewer, listing.entries),
         "has_more": listing.has_more,
@@ -118,5 +122,9 @@ def update(request: HttpRequest, collection_id: int) -> HttpResponse:
     return redirect("collection", collection.pk)
 
 
+def _manages_site(request: HttpRequest) -> bool:
+    return permissions.allows(request.user, Action.KEEP_SITE_COLLECTIONS)
+
+
 def _editable(request: HttpRequest, collection_id: int) -> Collection:
-    return collections.editable(member(request), collection_id, manages_site=request.user.is_staff)
+    return collections.editable(member(request), collection_id, manages_site=_manages_site(request))

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from movies.models import Rater
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue.arrays import Film
 from movies.services.lists import because_you_liked, recommending, starters, unrated_films
 from movies.services.lists.listings import Entry, Listing
@@ -36,8 +37,7 @@ def rater(request: HttpRequest, rater_id: int) -> HttpResponse:
 
 def as_rater(request: HttpRequest, rater_id: int) -> Viewer:
     """Staff may see a data set's rater. Reasons show ratings, so never a member."""
-    if not request.user.is_staff:
-        raise PermissionDenied
+    permissions.require(request.user, Action.SEE_DATASET_USERS)
     found = get_object_or_404(Rater.objects.in_use(), pk=rater_id, user=None)
     return Viewer(request.session, found, read_only=True)
 

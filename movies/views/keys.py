@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from movies.errors import InvalidInput
-from movies.services.accounts import keys
+from movies.services.accounts import keys, permissions
 
 
 @never_cache
@@ -28,7 +28,7 @@ def index(request: HttpRequest) -> HttpResponse:
             problem = str(error)
     context = {
         "keys": user.api_keys.all(),
-        "scopes": keys.scopes_for(user),
+        "scopes": permissions.key_scopes(user),
         "new_key": new_key,
         "problem": problem,
         "name": name if problem else "",

@@ -11,7 +11,12 @@ from movies.errors import TooMany, UserError
 from movies.services.catalogue import snapshots
 from movies.views import responses
 
-HEADINGS = {404: "Not showing here", 409: "Not just now", 429: "Too many tries"}
+HEADINGS = {
+    403: "Not for your account",
+    404: "Not showing here",
+    409: "Not just now",
+    429: "Too many tries",
+}
 
 
 def one_snapshot(

@@ -4,13 +4,13 @@ from typing import Any
 
 from rest_framework import serializers
 
-from movies.api.access import SERVICES
 from movies.api.endpoint import Endpoint
+from movies.services.accounts.permissions import Action
 from movies.services.service_api import bulk
 
 
 class ServiceEndpoint(Endpoint):
-    scopes = SERVICES
+    needs = Action.USE_SERVICE_API
 
 
 class Id(serializers.CharField):

@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 
 from movies.management.base import SiteCommand
-from movies.services.accounts import keys
+from movies.services.accounts import keys, permissions
 from movies.services.accounts.keys import Scope
 
 
@@ -24,11 +24,10 @@ class Command(SiteCommand):
     def handle(self, *, user: str, create: bool, name: str, **options: Any) -> None:
         scope = next((each for each in Scope if options.get(each)), Scope.MEMBER)
         with transaction.atomic():
-            owner = keys.owner(user, create=create, staff=scope != Scope.MEMBER)
-            if promoted := scope == Scope.STAFF and not owner.is_staff:
-                owner.is_staff = True
-                owner.save(update_fields=["is_staff"])
+            owner = keys.owner(user, create=create, staff=scope == Scope.SERVICE)
+            if promoted := scope == Scope.STAFF and scope not in permissions.key_scopes(owner):
+                permissions.make_staff(owner)
             key = keys.create(owner, name, scope)
         if promoted:
-            self.stderr.write(f"{owner} is now staff. An admin can undo that under Users.")
+            self.stderr.write(f"{owner} is now staff, and may add films. An admin can undo that.")
         self.say(key)

@@ -17,7 +17,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from movies.errors import Conflict
 from movies.models import Invitation, Rater
-from movies.services.accounts import attempts, invitations, keys
+from movies.services.accounts import attempts, invitations, keys, permissions
 from movies.services.ratings import raters, ratings
 
 logger = logging.getLogger(__name__)
@@ -106,9 +106,7 @@ def sign_up(user: User, invitation: Invitation | None) -> None:
 def delete(user: User) -> None:
     """Delete an account with all that is its own. Its ratings leave the next model."""
     with transaction.atomic():
-        admins = User.objects.select_for_update().filter(is_superuser=True, is_active=True)
-        if user.is_staff and list(admins.order_by("pk")) == [user]:
-            raise Conflict(f"{user} is the only admin. Make another admin first.")
+        permissions.require_another_admin(user)
         for rater in Rater.objects.filter(user=user):
             ratings.delete_rater(rater)
         User.objects.filter(pk=user.pk).delete()

@@ -3,13 +3,13 @@
 import hashlib
 from datetime import timedelta
 
-from django.contrib.auth.models import User
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from movies.errors import NotFound
 from movies.models import Invitation
 from movies.models.site import new_token
+from movies.services.accounts import permissions
 
 LIFETIME = timedelta(days=14)
 ADMIN_LIFETIME = timedelta(days=1)
@@ -29,7 +29,7 @@ def issue(invitation: Invitation) -> str:
 
 def for_first_admin() -> str | None:
     """A link's path, while the site has no admin."""
-    if User.objects.filter(is_superuser=True, is_active=True).exists():
+    if permissions.admins().exists():
         Invitation.objects.filter(makes_admin=True).delete()
         return None
     return issue(Invitation(makes_admin=True, note="The first admin"))

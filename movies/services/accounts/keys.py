@@ -10,6 +10,7 @@ from django.db import DEFAULT_DB_ALIAS
 
 from movies.errors import InvalidInput, NotFound
 from movies.models import ApiKey, Rater
+from movies.services.accounts import permissions
 from movies.services.base import sql
 from movies.services.base.inputs import check_choice, clean_name
 
@@ -27,14 +28,10 @@ class Grant:
     user: User | None
 
 
-def scopes_for(user: User) -> list[Scope]:
-    return list(Scope) if user.is_staff else [Scope.MEMBER]
-
-
 def create(user: User, name: str, scope: str = Scope.MEMBER) -> str:
     """Make a key and return it. This is the only time that it can be read."""
     check_choice("scope", scope, Scope.values)
-    if scope not in scopes_for(user):
+    if scope not in permissions.key_scopes(user):
         raise InvalidInput(f"{user} is not staff, and only staff can have a {scope} key.")
     if user.api_keys.count() >= MAX_PER_USER:
         raise InvalidInput(f"The limit is {MAX_PER_USER} keys. Revoke one first.")
@@ -82,19 +79,21 @@ def check(key: str) -> Grant | None:
         "SELECT k.id, k.scope, u.id, u.username, u.is_staff, r.id, r.dataset_id, r.key, r.method"
         " FROM movies_apikey k JOIN auth_user u ON u.id = k.user_id"
         " LEFT JOIN movies_rater r ON r.user_id = u.id"
-        " WHERE k.digest = %s AND u.is_active AND (u.is_staff OR k.scope = 'member')",
+        " WHERE k.digest = %s AND u.is_active",
         [_digest(key)],
     )
     if not found:
         return None
     key_id, scope, user_id, username, is_staff, rater_id, dataset_id, rater_key, method = found[0]
-    if scope == Scope.SERVICE:
-        return Grant(key_id, scope, None)
     user = User.from_db(
         DEFAULT_DB_ALIAS,
         ["id", "username", "is_staff", "is_active"],
         [user_id, username, bool(is_staff), True],
     )
+    if scope not in permissions.key_scopes(user):
+        return None
+    if scope == Scope.SERVICE:
+        return Grant(key_id, scope, None)
     if rater_id is not None:
         user.rater = Rater.from_db(
             DEFAULT_DB_ALIAS,

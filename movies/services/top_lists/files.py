@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from movies.errors import Conflict, NotFound
@@ -32,6 +32,7 @@ class TopListsRequest:
     method: str = DEFAULT_METHOD
     format: str = "jsonl"
     dataset: str = ""  # empty for everyone
+    without_members: bool = False
 
     def __post_init__(self) -> None:
         Query(self.n, method=self.method)
@@ -43,6 +44,8 @@ class TopListsRequest:
 
     def raters(self) -> QuerySet[Rater]:
         raters = Rater.objects.in_use().order_by("pk")
+        if self.without_members:
+            raters = raters.filter(user=None)
         return raters.filter(dataset__name=self.dataset) if self.dataset else raters
 
 
@@ -57,12 +60,17 @@ def request(wanted: TopListsRequest) -> Job:
     if visible().filter(state__in=Job.LIVE).count() >= MAX_LIVE:
         raise Conflict(f"{MAX_LIVE} files of top lists are on their way. Wait for one of them.")
     key = f"{KIND} {wanted.n} {wanted.method} {wanted.format} {wanted.dataset}"
+    if wanted.without_members and not wanted.dataset:
+        key += "(no members)"
     return queue.enqueue(KIND, asdict(wanted), key=key, join_running=False)
 
 
-def visible(*, to_service: bool = False) -> QuerySet[Job]:
-    """Return the jobs that make these files: all of them, or those that a service may see."""
+def visible(*, to_service: bool = False, without_members: bool = False) -> QuerySet[Job]:
+    """Return the jobs that make these files: all of them, or those that a caller may see."""
     jobs = Job.objects.filter(kind=KIND)
+    if without_members:
+        may_hold_members = Q(params__dataset="") | Q(params__dataset=Dataset.MEMBERS)
+        jobs = jobs.filter(~may_hold_members | Q(params__without_members=True))
     return jobs.filter(params__dataset=SERVICE) if to_service else jobs
 
 

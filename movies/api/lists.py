@@ -9,13 +9,15 @@ from movies.api import fields, paging
 from movies.api.endpoint import Endpoint, Input
 from movies.models.films import LAST_YEAR
 from movies.services.catalogue import films, snapshots
+from movies.services.list_parameters.filters import Caller
+from movies.services.list_parameters.reading import METHOD, OFFSET, SPREAD, ListParameters, N
+from movies.services.list_parameters.values import Given
 from movies.services.lists import payloads
 from movies.services.lists.listings import Listing
-from movies.services.lists.queries import FAME, Filters, Query
+from movies.services.lists.queries import FAME, Query
 from movies.services.ratings import tastes
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
-from movies.services.sharing import collections
 
 Asked = Mapping[str, Any]
 LIST_SIZE = 10
@@ -62,17 +64,6 @@ class ForYouQuery(ListQuery):
     spread = fields.switch("Keep one franchise from filling the top, as the pages do.")
 
 
-def facts(asked: Asked) -> dict[str, Any]:
-    """Checked `Facts` as arguments for `Filters`."""
-    return {
-        "genres": asked.get("genre", ()),
-        "without_genres": asked.get("without_genre", ()),
-        "year_from": asked.get("year_from"),
-        "year_to": asked.get("year_to"),
-        "fame": asked.get("fame", "any"),
-    }
-
-
 def film_ids(names: list[Any] | None) -> list[int]:
     return films.resolve(names, snapshots.current().catalogue) if names else []
 
@@ -91,16 +82,8 @@ class ListEndpoint(Endpoint):
         return asked.get("method") or (viewer and viewer.method) or DEFAULT_METHOD
 
     def wanted(self, asked: Asked, n: int = LIST_SIZE) -> Query:
-        only = None
-        if "collection" in asked:
-            only = collections.film_ids(collections.get(self.viewer, asked["collection"]))
-        return Query(
-            n=asked.get("n", n),
-            offset=asked.get("offset", 0),
-            method=self.method(asked),
-            filters=Filters(only=only, exclude=film_ids(asked.get("exclude")), **facts(asked)),
-            spread=asked.get("spread", False),
-        )
+        parameters = ListParameters([N, OFFSET, METHOD, SPREAD], default_n=n)
+        return parameters.read(Given({}, asked), Caller(self.viewer, self.method({})))
 
     def ranked(self, listing: Listing, wanted: Query, asked: Asked) -> payloads.Data:
         data = payloads.listing(listing, parts=asked.get("parts", False))

@@ -2,108 +2,123 @@
 
 from abc import ABC, abstractmethod
 from argparse import ArgumentParser
-from typing import Any
+from collections.abc import Sequence
+from typing import ClassVar
 
 from movies.errors import InvalidInput
 from movies.management.base import SiteCommand
+from movies.models import Collection
 from movies.services.builds import rankers
-from movies.services.catalogue import films, snapshots
+from movies.services.catalogue import snapshots
+from movies.services.list_parameters.filters import Caller
+from movies.services.list_parameters.reading import METHOD, OFFSET, ListParameters, N
+from movies.services.list_parameters.values import (
+    BadParameters,
+    Choice,
+    FilmNames,
+    Given,
+    Parameter,
+    Text,
+)
 from movies.services.lists import payloads
-from movies.services.lists.listings import Entry, Listing, Term
-from movies.services.lists.queries import FAME, Filters, Query
+from movies.services.lists.listings import Listing, Term
+from movies.services.lists.queries import Query
 from movies.services.ratings import raters, tastes
-from movies.services.ratings.raters import DEFAULT_METHOD
-from movies.services.ratings.tastes import Taste
+from movies.services.ratings.tastes import MAX_GIVEN_RATINGS, Taste
 from movies.services.sharing import collections
 
-Options = dict[str, Any]
+USER = Parameter("user", Text(), "A member's name, or a data set's user id.")
+RATINGS = Parameter(
+    "ratings", FilmNames(), "In place of a user: FILM=STARS,... oldest first.", MAX_GIVEN_RATINGS
+)
 
 
-def words(text: str) -> list[str]:
-    """The items of a comma-separated option."""
-    return [word.strip() for word in text.split(",") if word.strip()]
+class Operator(Caller):
+    """Whoever runs a command, and so may use any collection."""
+
+    def collection(self, name: int | str) -> Collection:
+        return collections.get_any(int(name))
 
 
-def film_ids(names: list[str]) -> list[int]:
-    return films.resolve(names, snapshots.current().catalogue)
-
-
-def add_taste_options(parser: ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--user", help="a member's name, or a data set's user id")
-    source.add_argument("--ratings", type=words, help="FILM=STARS,... with the oldest first")
-
-
-def taste_from(options: Options) -> Taste:
-    if options["user"] is not None:
-        return tastes.of(raters.find(options["user"]))
-    given = {}
-    for pair in options["ratings"]:
+def taste_from(given: Given) -> Taste:
+    user = given.one(USER, None)
+    if bool(user) == (RATINGS.name in given.texts):
+        raise InvalidInput("Give either --user or --ratings.")
+    if user:
+        return tastes.of(raters.find(user))
+    stars_of: dict[str, str] = {}
+    for pair in given.all(RATINGS):
         film, equals, stars = pair.rpartition("=")
         if not equals:
             raise InvalidInput(f"Write each rating as FILM=STARS, not {pair[:40]!r}.")
-        given[film] = stars
-    return tastes.given(given)
+        if stars_of.setdefault(film, stars) != stars:
+            raise InvalidInput(f"--ratings gives the film {film[:40]!r} two different ratings.")
+    return tastes.given(stars_of)
 
 
-def add_list_options(parser: ArgumentParser) -> None:
-    parser.add_argument("-n", type=int, default=10, help="how many films (default: 10)")
-    parser.add_argument("--offset", type=int, default=0, help="skip this many first")
-    parser.add_argument("--genres", type=words, default=[], help="only films in one of these")
-    parser.add_argument("--without-genres", type=words, default=[], metavar="GENRES")
-    parser.add_argument("--year-from", type=int, metavar="YEAR")
-    parser.add_argument("--year-to", type=int, metavar="YEAR")
-    parser.add_argument("--fame", choices=FAME, default="any")
-    parser.add_argument("--collection", type=int, metavar="ID", help="only films in it")
-    parser.add_argument("--exclude", type=words, default=[], metavar="FILMS")
-
-
-def query_from(options: Options) -> Query:
-    only = None
-    if options["collection"] is not None:
-        only = collections.film_ids(collections.get_any(options["collection"]))
-    filters = Filters(
-        genres=options["genres"],
-        without_genres=options["without_genres"],
-        year_from=options["year_from"],
-        year_to=options["year_to"],
-        fame=options["fame"],
-        only=only,
-        exclude=film_ids(options["exclude"]),
-    )
-    return Query(options["n"], options["offset"], options["method"], filters)
+def required_films(given: Given, parameter: Parameter[str]) -> list[int]:
+    if names := given.all(parameter):
+        return Operator().film_ids(names)
+    raise InvalidInput(f"{_flag(parameter)} needs at least one film.")
 
 
 class QueryCommand(SiteCommand, ABC):
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "--method",
-            default=DEFAULT_METHOD,
-            help="learned (the default), binary or centered",
-        )
-        parser.add_argument("--explain", action="store_true", help="show each score's terms")
-        parser.add_argument("--json", action="store_true", help="print JSON only")
+    own_parameters: ClassVar[Sequence[Parameter[object]]]
+    list_parameters = ListParameters([N, OFFSET, METHOD])
 
     @abstractmethod
-    def listing(self, options: Options) -> Listing: ...
+    def listing(self, given: Given, query: Query) -> Listing: ...
 
-    def handle(self, **options: Any) -> None:
-        rankers.require(snapshots.current(), options["method"])
-        listing = self.listing(options)
+    @property
+    def flags(self) -> dict[str, Parameter[object]]:
+        parameters = [*self.own_parameters, *self.list_parameters.by_name.values()]
+        return {_flag(parameter): parameter for parameter in parameters}
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        for flag, parameter in self.flags.items():
+            kind = parameter.kind
+            metavar = "|".join(kind.choices) if isinstance(kind, Choice) else None
+            parser.add_argument(
+                flag, dest=parameter.name, action="append", metavar=metavar, help=parameter.help
+            )
+        parser.add_argument("--explain", action="store_true", help="Show each score's terms.")
+        parser.add_argument("--json", action="store_true", help="Print only JSON.")
+
+    def handle(self, *, explain: bool, json: bool, **options: object) -> None:
+        with snapshots.pinned():
+            listing = self._answer(options)
         if listing.basis == "popular":
             self.stderr.write("There are no ratings to go by, so these are well-liked films.")
-        if options["json"]:
-            self.print_json(payloads.listing(listing, parts=options["explain"]))
+        if json:
+            self.print_json(payloads.listing(listing, parts=explain))
             return
         for entry in listing.entries:
             score = "no prediction" if entry.score is None else f"{entry.score:.3f}"
             self.say(f"{entry.film.id} ({entry.film}): {score}")
-            if options["explain"]:
-                self._explain(entry)
+            for term in entry.parts if explain else ():
+                self.say(f"  {term.value:+8.3f}  {_arithmetic(term)}")
 
-    def _explain(self, entry: Entry) -> None:
-        for term in entry.parts:
-            self.say(f"  {term.value:+8.3f}  {_arithmetic(term)}")
+    def _answer(self, options: dict[str, object]) -> Listing:
+        flag_of = {parameter.name: flag for flag, parameter in self.flags.items()}
+        given = Given(
+            {name: _texts(options[name]) for name in flag_of if options[name] is not None}
+        )
+        try:
+            query = self.list_parameters.read(given, Operator())
+            rankers.require(snapshots.current(), query.method)
+            return self.listing(given, query)
+        except BadParameters as error:
+            problems = {flag_of[name]: problem for name, problem in error.problems.items()}
+            raise BadParameters(problems) from None
+
+
+def _flag(parameter: Parameter[object]) -> str:
+    return parameter.flag or "--" + parameter.name.replace("_", "-")
+
+
+def _texts(option: object) -> list[str]:
+    """Return an option's occurrences. Django's `call_command` may pass a single bare value."""
+    return [str(value) for value in (option if isinstance(option, list) else [option])]
 
 
 def _arithmetic(term: Term) -> str:

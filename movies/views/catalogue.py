@@ -16,7 +16,7 @@ from movies.services.lists.queries import Query
 from movies.services.sharing import collections
 from movies.stars import DISLIKED
 from movies.views import cards, charts
-from movies.views.lists import ListRequest, value_of
+from movies.views.lists import ListRequest, search_text
 from movies.views.viewers import viewer_of
 
 SUGGESTIONS = 6
@@ -31,7 +31,7 @@ LINKS = {
 def browse(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     asked = ListRequest(request.GET, viewer)
-    found = browsing.browse(asked.query, asked.asked["q"], request.GET.get("sort", ""))
+    found = browsing.browse(asked.query, asked.text, request.GET.get("sort", ""))
     sorts = {
         key: label
         for key, label in {"": "Most relevant", **browsing.SORTS}.items()
@@ -50,7 +50,7 @@ def browse(request: HttpRequest) -> HttpResponse:
 
 def matches(request: HttpRequest) -> tuple[str, list[cards.Card]]:
     """The text in a type-ahead, and the films to offer for it."""
-    text = value_of(request.GET, "q")
+    text = search_text(request.GET)
     found = browsing.browse(Query(SUGGESTIONS), text).films if text else []
     return text, cards.plain(found)
 

@@ -15,7 +15,7 @@ from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.views import cards, charts, responses
 from movies.views.baskets import Basket
 from movies.views.for_you import as_rater
-from movies.views.lists import value_of
+from movies.views.lists import page_number
 from movies.views.viewers import viewer_of
 
 RAISING, LOWERING = 7, 4
@@ -77,7 +77,7 @@ def sum_of(entry: Entry, page: int | None) -> Sum | None:
 
 @require_safe
 def why(request: HttpRequest, movie_id: int) -> HttpResponse:
-    viewer, page = viewer_of(request), value_of(request.GET, "page")
+    viewer, page = viewer_of(request), page_number(request.GET) if request.GET.get("page") else None
     if rater := request.GET.get("rater"):
         if (rater_id := as_id(rater)) is None:
             raise Http404

@@ -53,7 +53,7 @@ def ratings(request: HttpRequest) -> HttpResponse:
         viewer.taste,
         asked.query,
         sort=request.GET.get("sort") or "recent",
-        text=asked.asked["q"],
+        text=asked.text,
         stars=request.GET.get("stars") or None,
     )
     shown = cards.of_films(viewer, found.films)

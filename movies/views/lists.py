@@ -1,50 +1,64 @@
-"""What the address of any list may say: filters, a method and a page."""
+"""What the address of a page with a list may say: filters, a method, a search and a page."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from django import forms
 from django.http import QueryDict
 
 import recommender
 from movies.errors import InvalidInput
 from movies.models import Collection
-from movies.models.films import FIRST_YEAR, LAST_YEAR
-from movies.services.lists.queries import MAX_OFFSET, Filters, Query
+from movies.services.list_parameters.filters import FILTERS, Caller
+from movies.services.list_parameters.reading import METHOD, ListParameters
+from movies.services.list_parameters.values import (
+    BadParameters,
+    Given,
+    Parameter,
+    Text,
+    Whole,
+    split_at_commas,
+)
+from movies.services.lists.queries import FAME, MAX_OFFSET, Query
 from movies.services.sharing import collections
 from movies.views.viewers import Viewer
 
 PAGE_SIZE = 24
-FAME = {
-    "famous": "Famous",
-    "known": "Known",
-    "any": "Any",
-    "lesser": "Lesser known",
-    "obscure": "Obscure",
-}
-_FILTERS = ("genre", "without_genre", "decade", "year_from", "year_to", "fame", "collection")
-_FIELDS: dict[str, forms.Field] = {
-    "q": forms.CharField(required=False, max_length=200),
-    "decade": forms.IntegerField(required=False, min_value=FIRST_YEAR, max_value=LAST_YEAR),
-    "year_from": forms.IntegerField(required=False, min_value=FIRST_YEAR, max_value=LAST_YEAR),
-    "year_to": forms.IntegerField(required=False, min_value=FIRST_YEAR, max_value=LAST_YEAR),
-    "collection": forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1),
-    "page": forms.IntegerField(required=False, min_value=1, max_value=MAX_OFFSET // PAGE_SIZE),
-}
+PARAMETERS = ListParameters([METHOD])
+PAGE = Parameter("page", Whole(1, MAX_OFFSET // PAGE_SIZE), "The page of the list.")
+SEARCH = Parameter("q", Text(200), "A title to search for.")
+# The views that use these two check their values. Here only a repeat is refused.
+SORT = Parameter("sort", Text(), "The order of the list.")
+STARS = Parameter("stars", Text(), "Only ratings of these stars.")
+# The filters that templates/lists/_filters.html draws as one control, and as a box for each value.
+DRAWN_ONCE = ("decade", "year_from", "year_to", "fame", "collection")
+DRAWN_AS_BOXES = ("genre", "without_genre")
 
 
-def value_of(params: QueryDict, name: str) -> Any:
+@contextmanager
+def _reading(params: QueryDict) -> Iterator[Given]:
+    """Yield the address's parameters, without the blank ones that a form's empty controls send."""
     try:
-        return _FIELDS[name].clean(params.get(name))
-    except forms.ValidationError as error:
-        raise InvalidInput(f"The address has a bad “{name}”. {error.messages[0]}") from None
+        yield Given({name: list(filter(str.strip, texts)) for name, texts in params.lists()})
+    except BadParameters as error:
+        name, problem = next(iter(error.problems.items()))
+        raise InvalidInput(f"The address has a bad “{name}”. {problem}") from None
+
+
+def search_text(params: QueryDict) -> str:
+    with _reading(params) as given:
+        return given.one(SEARCH, "").strip()
+
+
+def page_number(params: QueryDict) -> int:
+    with _reading(params) as given:
+        return given.one(PAGE, 1)
 
 
 def values_of(params: QueryDict, name: str) -> list[str]:
-    """A parameter that may be repeated, or hold values with commas between them."""
-    values = (each.strip() for text in params.getlist(name) for each in text.split(","))
-    return list(dict.fromkeys(filter(None, values)))
+    """Return the values of a parameter that may be repeated, or hold several with commas."""
+    return list(dict.fromkeys(split_at_commas(",".join(params.getlist(name)))))
 
 
 @dataclass
@@ -59,56 +73,45 @@ class ListRequest:
     fames = FAME
 
     @cached_property
-    def asked(self) -> dict[str, Any]:
-        return {name: value_of(self.params, name) for name in _FIELDS} | {
-            "genre": self._genres("genre"),
-            "without_genre": self._genres("without_genre"),
-            "fame": self.params.get("fame") or "any",
-        }
-
-    @property
-    def page(self) -> int:
-        return self.asked["page"] or 1
+    def text(self) -> str:
+        return search_text(self.params)
 
     @cached_property
-    def collection(self) -> Collection | None:
-        wanted = self.asked["collection"]
-        return collections.get(self.viewer.rater, wanted) if wanted else None
+    def page(self) -> int:
+        return page_number(self.params)
 
     @cached_property
     def query(self) -> Query:
-        asked = self.asked
-        first, last = asked["year_from"], asked["year_to"]
-        if decade := asked["decade"]:
-            first, last = max(decade, first or decade), min(decade + 9, last or LAST_YEAR)
-        filters = Filters(
-            genres=asked["genre"],
-            without_genres=asked["without_genre"],
-            year_from=first,
-            year_to=last,
-            fame=asked["fame"],
-            only=collections.film_ids(self.collection) if self.collection else None,
-        )
-        method = self.params.get("method") or self.viewer.method
-        return Query(self.size, (self.page - 1) * self.size, method, filters, spread=True)
+        with _reading(self.params) as given:
+            if problems := given.problems([SEARCH, SORT, STARS]):
+                raise BadParameters(problems)
+            query = PARAMETERS.read(given, Caller(self.viewer.rater, self.viewer.method))
+        return replace(query, n=self.size, offset=(self.page - 1) * self.size, spread=True)
 
-    @cached_property
+    @property
     def summary(self) -> list[str]:
         """The filters in force, in words."""
-        asked, filters = self.asked, self.query.filters
-        words = [
-            " or ".join(asked["genre"]),
-            *(f"No {name}" for name in asked["without_genre"]),
-            filters.year_from and f"From {filters.year_from}",
-            filters.year_to and f"Up to {filters.year_to}",
-            asked["fame"] != "any" and FAME[asked["fame"]],
-            self.collection and f"In “{self.collection}”",
+        return [each.words for each in self.query.filters.conditions if each.words]
+
+    @cached_property
+    def chosen(self) -> dict[str, list[object]]:
+        """The values of each filter, by its name."""
+        with _reading(self.params) as given:
+            return {each.parameter.name: given.all(each.parameter) for each in FILTERS}
+
+    @property
+    def undrawn(self) -> list[tuple[str, object]]:
+        """The names and values that the form has no control for, and has to send on unseen."""
+        return [
+            (name, value)
+            for name, values in self.chosen.items()
+            if name not in DRAWN_AS_BOXES
+            for value in (values[1:] if name in DRAWN_ONCE else values)
         ]
-        return [each for each in words if isinstance(each, str) and each]
 
     @property
     def without_filters(self) -> str:
-        return "?" + self.params_without(*_FILTERS, "page").urlencode(safe=",")
+        return "?" + self.params_without(*self.chosen, "page").urlencode(safe=",")
 
     def params_without(self, *names: str) -> QueryDict:
         params = self.params.copy()
@@ -119,11 +122,3 @@ class ListRequest:
     @property
     def collections(self) -> list[Collection]:
         return list(collections.visible(self.viewer.rater))
-
-    def _genres(self, name: str) -> list[str]:
-        spelling = {genre.casefold(): genre for genre in self.viewer.snapshot.catalogue.genres}
-        # A genre's own name may hold a comma.
-        whole = [text for text in self.params.getlist(name) if text]
-        known = all(text.casefold() in spelling for text in whole)
-        asked = whole if known else values_of(self.params, name)
-        return [spelling.get(text.casefold(), text) for text in asked]

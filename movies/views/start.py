@@ -9,7 +9,7 @@ from movies.services.lists import browsing, starters
 from movies.services.lists.queries import Query
 from movies.stars import LIKED
 from movies.views import cards, responses
-from movies.views.lists import ListRequest, values_of
+from movies.views.lists import search_text, values_of
 from movies.views.viewers import Viewer, viewer_of
 
 FAVOURITE = 5.0
@@ -21,7 +21,7 @@ REMEMBERED = 240
 @require_safe
 def start(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    text, shown = ListRequest(request.GET, viewer).asked["q"], _shown(request.GET)
+    text, shown = search_text(request.GET), _shown(request.GET)
     if text:
         films = browsing.browse(Query(OFFERED), text).films
     else:

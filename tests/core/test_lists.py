@@ -5,9 +5,10 @@ from movies.errors import InvalidInput, NotFound
 from movies.models import ExternalId, Rater
 from movies.services.catalogue import films, snapshots
 from movies.services.lists import recommending
-from movies.services.lists.queries import Filters, Query
+from movies.services.lists.queries import Query
 from movies.services.ratings import marks, raters, ratings, tastes
 from movies.services.ratings.tastes import Taste
+from tests.support.filters import filters_of
 from tests.support.sample import ALIEN, ALIENS, EMPIRE, HEAT, STAR_WARS, TOY_STORY, add_films
 
 TASTE = Taste({STAR_WARS: 5, ALIEN: 4.5, HEAT: 4, TOY_STORY: 1.5})
@@ -51,7 +52,7 @@ def test_pages_are_slices_of_one_list(site, method):
 
 @every_method
 def test_filters_apply_before_the_cut(site, method):
-    filters = Filters(genres=["horror"], without_genres=["Comedy"], year_from=1970, year_to=1999)
+    filters = filters_of(genre=["horror"], without_genre=["Comedy"], year_from=1970, year_to=1999)
     everything = recommending.recommend(TASTE, Query(300, method=method)).entries
     wanted = [
         entry.film.id
@@ -76,7 +77,7 @@ def test_seen_and_hidden_films_stay_out_until_undone(member, kind):
 def test_a_film_added_since_the_build_has_neighbours_and_can_be_reached(site):
     add_films({9001: "Alien: Covenant (2017)"}, {9001: ["Horror", "Sci-Fi"]})
     assert ALIEN in ids(recommending.similar([9001], Query()))
-    recent = Query(filters=Filters(year_from=2017))
+    recent = Query(filters=filters_of(year_from=2017))
     assert ids(recommending.recommend(TASTE, recent)) == [9001]
     assert 0.5 <= recommending.predict(TASTE, [9001]).entries[0].stars <= 5
 

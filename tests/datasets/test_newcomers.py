@@ -3,8 +3,9 @@ import pytest
 from movies.models import Movie
 from movies.services.catalogue import films
 from movies.services.lists import unrated_films
-from movies.services.lists.queries import Filters, Query
+from movies.services.lists.queries import Query
 from movies.services.ratings.tastes import Taste
+from tests.support.filters import filters_of
 from tests.support.sample import ALIEN, ALIENS, TOY_STORY, add_films
 
 SPACE, CARTOON, POOR_SPACE, OLD_SPACE = range(10**9, 10**9 + 4)
@@ -51,7 +52,7 @@ def test_without_ratings_the_votes_decide():
 
 def test_filters_marks_and_pages():
     taste = Taste({ALIEN: 5, OLD_SPACE: 4}, hidden=frozenset([SPACE]))
-    assert listed(taste, filters=Filters(genres=["Horror"])) == [POOR_SPACE]
+    assert listed(taste, filters=filters_of(genre=["Horror"])) == [POOR_SPACE]
     assert listed(PARENT, n=2) + listed(PARENT, n=2, offset=2) == listed(PARENT)
     assert unrated_films.for_you(PARENT, Query(n=3)).has_more
-    assert listed(PARENT, filters=Filters(genres=["Western"])) == []
+    assert listed(PARENT, filters=filters_of(genre=["Western"])) == []

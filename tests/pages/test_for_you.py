@@ -64,7 +64,7 @@ def test_filters_apply_before_the_cut(me, path):
     for film in shown:
         assert "Comedy" in film.genres and not {"Romance", "Action"} & set(film.genres)
         assert 1990 <= film.year <= 1999
-    assert "Comedy No Romance No Action From 1990 Up to 1999" in text(page)
+    assert "Comedy No Romance No Action The 1990s" in text(page)
     assert "genre" not in link(page, "Clear filters")
     assert re.search(r'name="genre" value="Comedy" checked', page.text)
 

@@ -6,15 +6,18 @@ from rest_framework import serializers
 
 from movies.api import fields, paging, shapes
 from movies.api.endpoint import operation
-from movies.api.lists import LIST_SIZE, Asked, Facts, facts
+from movies.api.lists import LIST_SIZE, Asked, Facts
 from movies.api.service.shapes import Id, ServiceEndpoint
 from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.services.catalogue import snapshots
+from movies.services.list_parameters.filters import FILTERS
+from movies.services.list_parameters.reading import METHOD, OFFSET, ListParameters, N
+from movies.services.list_parameters.values import Given
 from movies.services.lists.payloads import Data
-from movies.services.lists.queries import MAX_RESULTS, Query
+from movies.services.lists.queries import MAX_RESULTS
 from movies.services.lists.recommending import MAX_BASKET
-from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.service_api.bulk import MAX_ROWS
-from movies.services.service_api.lists import MAX_USERS, Lists
+from movies.services.service_api.lists import MAX_USERS, ServiceCaller, ServiceLists
 
 
 class Ids(fields.Many):
@@ -94,38 +97,41 @@ class RankedCandidates(UserList):
     unknown = shapes.strings()
 
 
-def _prepare(asked: Asked, n: int = LIST_SIZE) -> tuple[Lists, Query, Data]:
-    lists = Lists(reasons=asked["reasons"])
-    filters = lists.filters(asked.get("collection", ""), asked.get("exclude", ()), **facts(asked))
-    method = asked.get("method") or DEFAULT_METHOD
-    query = Query(asked.get("n", n), asked.get("offset", 0), method, filters)
-    return lists, query, {"model_version": lists.snapshot.model_version}
+def _prepare(asked: Asked, n: int = LIST_SIZE) -> tuple[ServiceLists, Data]:
+    parameters = ListParameters([N, OFFSET, METHOD], [each.for_service() for each in FILTERS], n)
+    query = parameters.read(Given({}, asked), ServiceCaller())
+    lists = ServiceLists(snapshots.current(), query, reasons=asked["reasons"])
+    return lists, {"model_version": lists.snapshot.model_version}
 
 
 class Recommendations(ServiceEndpoint):
     @operation("service.recommend", "One user's list", query=OneUser, answer=UserList)
     def get(self, query: Asked) -> Data:
         """Rated items stay out. An unknown user gets well-liked items."""
-        lists, wanted, answer = _prepare(query)
-        return answer | next(lists.recommend([query["user"]], wanted))
+        lists, answer = _prepare(query)
+        return answer | next(lists.recommend([query["user"]]))
 
     @operation("service.recommend_many", "Many users' lists", body=ManyUsers, answer=UserLists)
     def post(self, body: Asked) -> Data:
         """In the order asked, all from one model."""
-        lists, wanted, answer = _prepare(body)
-        return answer | {"users": list(lists.recommend(body["users"], wanted))}
+        lists, answer = _prepare(body)
+        return answer | {"users": list(lists.recommend(body["users"]))}
 
 
 class Rank(ServiceEndpoint):
     @operation("service.rank", "Rank candidates", body=Candidates, answer=RankedCandidates)
     def post(self, body: Asked) -> Data:
         """Only a filter drops a candidate. Those with no score come last."""
-        lists, wanted, answer = _prepare(body, MAX_RESULTS)
-        return answer | lists.rank(body["user"], body["candidates"], wanted)
+        lists, answer = _prepare(body, MAX_RESULTS)
+        return (
+            answer
+            | lists.rank(body["user"], body["candidates"])
+            | {"unknown": lists.unknown(body["candidates"])}
+        )
 
 
 class Similar(ServiceEndpoint):
     @operation("service.similar", "Items like others", body=ItemBasket, answer=SimilarItems)
     def post(self, body: Asked) -> Data:
-        lists, wanted, answer = _prepare(body)
-        return answer | lists.similar(body["like"], body.get("unlike", ()), wanted)
+        lists, answer = _prepare(body)
+        return answer | lists.similar(body["like"], body.get("unlike", ()))

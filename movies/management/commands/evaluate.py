@@ -6,8 +6,8 @@ from pathlib import Path
 
 from movies.errors import InvalidInput
 from movies.management.base import SiteCommand
-from movies.management.queries import words
 from movies.services.builds import evaluating
+from movies.services.list_parameters.values import split_at_commas
 from recommender import evaluation
 from recommender.evaluation import FIGURE_NAMES, HELD_OUT, NEW_USERS, NEWEST, Estimate, Row
 
@@ -24,7 +24,7 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("--methods", type=words, help="any of learned, binary and centered")
+        add("--methods", type=split_at_commas, help="any of learned, binary and centered")
         add(
             "--neighbors-used",
             type=_sizes,

@@ -1,21 +1,18 @@
-from argparse import ArgumentParser
-
-from movies.errors import InvalidInput
 from movies.management import queries
+from movies.services.list_parameters.reading import METHOD, ListParameters
+from movies.services.list_parameters.values import FilmNames, Given, Parameter
 from movies.services.lists import recommending
 from movies.services.lists.listings import Listing
+from movies.services.lists.queries import MAX_RESULTS, Query
+
+ITEMS = Parameter("items", FilmNames(), "The films to predict.", MAX_RESULTS)
 
 
 class Command(queries.QueryCommand):
     help = "Predict a user's ratings of some films."
+    own_parameters = (queries.USER, queries.RATINGS, ITEMS)
+    list_parameters = ListParameters([METHOD], filters=())
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        queries.add_taste_options(parser)
-        parser.add_argument("--items", type=queries.words, required=True, metavar="FILMS")
-        super().add_arguments(parser)
-
-    def listing(self, options: queries.Options) -> Listing:
-        if not options["items"]:
-            raise InvalidInput("--items needs at least one film.")
-        asked = queries.film_ids(options["items"])
-        return recommending.predict(queries.taste_from(options), asked, options["method"])
+    def listing(self, given: Given, query: Query) -> Listing:
+        movie_ids = queries.required_films(given, ITEMS)
+        return recommending.predict(queries.taste_from(given), movie_ids, query.method)

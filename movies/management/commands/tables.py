@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 
 from movies.errors import InvalidInput
 from movies.management.base import SiteCommand
-from movies.management.queries import words
 from movies.services.datasets import method_tables
+from movies.services.list_parameters.values import split_at_commas
 from recommender.datasets import WORKED_EXAMPLE
 from recommender.tables import USERS_PRINTED
 
@@ -19,7 +19,7 @@ class Command(SiteCommand):
             default=WORKED_EXAMPLE,
             help="worked-example (the default), demo, or the name of an imported data set",
         )
-        add("--items", type=words, default=[], metavar="FILMS", help="only these films")
+        add("--items", type=split_at_commas, default=[], metavar="FILMS", help="only these films")
         add("--users", type=int, default=USERS_PRINTED, metavar="N", help="rows (%(default)s)")
 
     def handle(self, *, dataset: str, items: list[str], users: int, **options: object) -> None:

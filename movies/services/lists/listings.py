@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import recommender
 from movies.services.builds import rankers
-from movies.services.catalogue.arrays import Catalogue, Film
+from movies.services.catalogue.arrays import Catalogue, CatalogueFilm
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists.queries import Query
 from movies.services.ratings.raters import DEFAULT_METHOD
@@ -14,13 +14,15 @@ from movies.services.ratings.tastes import Taste
 from movies.stars import DISLIKED, on_scale
 
 REASONS = 3
+# "popular" means that there were no ratings, or no model, to go by.
+Basis = Literal["personal", "popular"]
 
 
 class Term(NamedTuple):
     """One part of a score: from a rated or basket film, or else a prior named by `label`."""
 
     value: float
-    film: Film | None
+    film: CatalogueFilm | None
     label: str
     rating: float | None
     weight: float | None
@@ -29,7 +31,7 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    film: Film
+    film: CatalogueFilm
     score: float | None
     stars: float | None  # predicted, on the scale
     pick: recommender.Pick | None
@@ -71,8 +73,7 @@ class Listing:
     has_more: bool
     method: str
     model_version: int | None
-    # "popular": there were no ratings, or no model, to go by.
-    basis: Literal["personal", "popular"] = "personal"
+    basis: Basis = "personal"
 
 
 def predicted_stars(

@@ -1,81 +1,90 @@
-"""What can be asked of any list: a method, a page of it, and filters."""
+"""What can be asked of any list: a method, a page of it, and filters.
 
-from collections.abc import Collection
+`list_parameters` reads a query from an address, a JSON body or a command line.
+"""
+
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from movies.errors import InvalidInput
-from movies.services.base.inputs import check_choice
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.ratings.raters import DEFAULT_METHOD, check_method
 
+LIST_SIZE = 10
 MAX_RESULTS = 1000
 MAX_OFFSET = 100_000
-# The dial, as ranges of `Crowd.obscurity`.
+
+
+class Fame(NamedTuple):
+    """A level of fame, as a range of `Crowd.obscurity`."""
+
+    label: str
+    low: float
+    high: float
+
+
 FAME = {
-    "famous": (0, 0.4),
-    "known": (0, 0.7),
-    "any": (0, np.inf),
-    "lesser": (0.4, np.inf),
-    "obscure": (0.7, np.inf),
+    "famous": Fame("Famous", 0, 0.4),
+    "known": Fame("Known", 0, 0.7),
+    "any": Fame("Any", 0, np.inf),
+    "lesser": Fame("Lesser known", 0.4, np.inf),
+    "obscure": Fame("Obscure", 0.7, np.inf),
 }
 
 
 @dataclass(frozen=True)
-class Filters:
-    genres: Collection[str] = ()  # at least one of these
-    without_genres: Collection[str] = ()
-    year_from: int | None = None
-    year_to: int | None = None
-    fame: str = "any"
-    only: Collection[int] | None = None  # film ids: a collection, or candidates
-    exclude: Collection[int] = ()
+class Condition:
+    """One filter in force."""
 
-    def __post_init__(self) -> None:
-        check_choice("fame", self.fame, FAME)
-        if self.year_from and self.year_to and self.year_from > self.year_to:
-            raise InvalidInput(f"The years run backwards: {self.year_from} to {self.year_to}.")
+    words: str  # as the pages show it; empty for one that they need not mention
+    mask: Callable[[Snapshot], np.ndarray]  # true at the catalogue positions that pass
+
+
+def of_fame(level: str) -> Condition:
+    label, low, high = FAME[level]
+    return Condition(
+        "" if level == "any" else label,
+        lambda snapshot: (snapshot.crowd.obscurity >= low) & (snapshot.crowd.obscurity < high),
+    )
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which films a list may hold: the caller's conditions, and the list's own limits by id."""
+
+    conditions: Sequence[Condition] = ()
+    only: Collection[int] | None = None
+    exclude: Collection[int] = ()
 
     def within(self, movie_ids: Collection[int]) -> "Filters":
         only = movie_ids if self.only is None else set(movie_ids).intersection(self.only)
         return replace(self, only=only)
 
+    def without(self, movie_ids: Collection[int]) -> "Filters":
+        return replace(self, exclude={*self.exclude, *movie_ids})
+
     def allowed(self, snapshot: Snapshot) -> np.ndarray:
-        """Which catalogue positions pass."""
+        """Return a new mask that is true at the catalogue positions that pass."""
         catalogue = snapshot.catalogue
         mask = np.ones(len(catalogue), bool) if self.only is None else catalogue.mask(self.only)
-        if self.genres:
-            mask &= catalogue.in_any_genre(_genre_names(self.genres, catalogue.genres))
-        if self.without_genres:
-            mask &= ~catalogue.in_any_genre(_genre_names(self.without_genres, catalogue.genres))
-        if self.year_from is not None:
-            mask &= catalogue.years >= max(1, self.year_from)
-        if self.year_to is not None:
-            mask &= (catalogue.years <= self.year_to) & (catalogue.years > 0)
-        if self.fame != "any":
-            low, high = FAME[self.fame]
-            mask &= (snapshot.crowd.obscurity >= low) & (snapshot.crowd.obscurity < high)
+        for condition in self.conditions:
+            mask &= condition.mask(snapshot)
         if self.exclude:
             mask &= ~catalogue.mask(self.exclude)
         return mask
 
 
-def _genre_names(asked: Collection[str], known: list[str]) -> set[str]:
-    spelling = {name.casefold(): name for name in known}
-    for name in asked:
-        if name.casefold() not in spelling:
-            raise InvalidInput(f"Unknown genre {name[:40]!r}. There are: {', '.join(known[:40])}.")
-    return {spelling[name.casefold()] for name in asked}
-
-
 @dataclass(frozen=True)
 class Query:
-    n: int = 10
+    n: int = LIST_SIZE
     offset: int = 0
     method: str = DEFAULT_METHOD
     filters: Filters = Filters()
     spread: bool = False  # keep one franchise from filling the top of a `learned` list
+    parts: bool = False  # the answer gives every term of each score
 
     def __post_init__(self) -> None:
         check_method(self.method)

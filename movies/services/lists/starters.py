@@ -9,7 +9,7 @@ from movies.services.catalogue import snapshots
 from movies.services.catalogue.arrays import Film
 from movies.services.catalogue.franchises import franchise
 from movies.services.lists import recommending
-from movies.services.lists.queries import Filters, Query
+from movies.services.lists.queries import Filters, Query, of_fame
 from movies.services.ratings.tastes import Taste
 
 POOL = 600
@@ -25,7 +25,7 @@ def offer(taste: Taste, n: int = 18, skip: Collection[int] = ()) -> list[Film]:
     pool = order[query.filters.allowed(snapshot)[order]][: max(POOL, n)]
     near: list[Film] = []
     if taste.ratings and n > 1:
-        known = Filters(fame="known", exclude=skip)
+        known = Filters([of_fame("known")], exclude=skip)
         listing = recommending.recommend(taste, Query(n // 2, filters=known, spread=True), snapshot)
         near = [entry.film for entry in listing.entries]
     films = [snapshot.catalogue.at(position) for position in pool.tolist()]
@@ -36,7 +36,9 @@ def offer(taste: Taste, n: int = 18, skip: Collection[int] = ()) -> list[Film]:
 def following(taste: Taste, movie_id: int, n: int, skip: Collection[int] = ()) -> list[Film]:
     """Known films like one that was just picked, though not its sequels, which tell us little."""
     picked = franchise(snapshots.current().catalogue.film(movie_id).title)
-    query = Query(n=4 * n, filters=Filters(fame="known", exclude=taste.dealt_with.union(skip)))
+    query = Query(
+        n=4 * n, filters=Filters([of_fame("known")], exclude=taste.dealt_with.union(skip))
+    )
     one_each: dict[str, Film] = {}
     for entry in recommending.similar([movie_id], query).entries:
         one_each.setdefault(franchise(entry.film.title), entry.film)

@@ -1,95 +1,126 @@
 """Lists for a service: only of its items, and only in its ids."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import NotRequired
 
-import numpy as np
+from typing_extensions import TypedDict
 
 from movies.errors import InvalidInput
+from movies.models import Collection
+from movies.services.base import sql
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.snapshots import Snapshot
+from movies.services.list_parameters.filters import Caller
 from movies.services.lists import recommending
-from movies.services.lists.listings import Entry, Listing
-from movies.services.lists.payloads import Data
-from movies.services.lists.queries import Filters, Query
+from movies.services.lists.listings import Basis, Entry, Listing
+from movies.services.lists.queries import Condition, Filters, Query
 from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
 from movies.services.service_api import collections, ids
-from movies.services.sharing import collections as all_collections
 
 MAX_USERS = 1000
 MAX_RESULTS_A_CALL = 100_000
+# Users whose ratings are read in one query, and so are in memory together.
+READ_TOGETHER = 100
+
+
+class ItemReason(TypedDict):
+    item: str
+    value: float
+    """What it added to the score."""
+
+
+class ItemPick(TypedDict):
+    item: str
+    score: float | None
+    stars: float | None
+    """Predicted. Null where the data is only likes."""
+    because: NotRequired[list[ItemReason]]
+
+
+class ItemPicks(TypedDict):
+    basis: Basis
+    has_more: bool
+    results: list[ItemPick]
+
+
+class UserPicks(ItemPicks):
+    user: str
 
 
 @dataclass(frozen=True)
-class OnlyItems(Filters):
-    """Keeps to a mask over one snapshot's catalogue, made once however many users it serves."""
+class ServiceCaller(Caller):
+    """A service names a collection by its name, and a film by its own id for it."""
 
-    mask: np.ndarray = field(kw_only=True)
+    def collection(self, name: int | str) -> Collection:
+        return collections.get(str(name))
 
-    def allowed(self, snapshot: Snapshot) -> np.ndarray:
-        return super().allowed(snapshot) & self.mask
+    def film_ids(self, names: Sequence[str]) -> list[int]:
+        """Return the films of those ids that are items, and pass over the others."""
+        return ids.items(snapshots.current()).films(names)
 
 
-class Lists:
-    """The catalogue and model of one call."""
+class ServiceLists:
+    """Makes the lists of one call, all from one query and one state of the catalogue and model."""
 
-    def __init__(self, snapshot: Snapshot | None = None, *, reasons: bool = True) -> None:
-        self.snapshot = snapshot or snapshots.current()
-        self.items = ids.items(self.snapshot)
+    def __init__(self, snapshot: Snapshot, query: Query, *, reasons: bool = True) -> None:
+        self.snapshot = snapshot
+        self.items = ids.items(snapshot)
         self.reasons = reasons
+        # The mask is made once, however many users it serves.
+        mask = query.filters.allowed(snapshot) & self.items.mask
+        self.query = replace(query, filters=Filters([Condition("", lambda snapshot: mask)]))
 
-    def filters(self, collection: str = "", exclude: Sequence[str] = (), **facts: Any) -> Filters:
-        """Unknown items in `exclude` are passed over."""
-        only = all_collections.film_ids(collections.get(collection)) if collection else None
-        asked = Filters(only=only, exclude=self.items.films(exclude), **facts)
-        return OnlyItems(mask=asked.allowed(self.snapshot) & self.items.mask)
-
-    def recommend(self, users: Sequence[str], query: Query) -> Iterator[Data]:
-        """One list for each user. One who is unknown gets well-liked items."""
-        if len(users) * query.end > MAX_RESULTS_A_CALL:
+    def recommend(self, users: Sequence[str]) -> Iterator[UserPicks]:
+        """Yield a list for each user. One who is unknown gets well-liked items."""
+        if len(users) * self.query.end > MAX_RESULTS_A_CALL:
             raise InvalidInput(
                 f"Ask for at most {MAX_RESULTS_A_CALL:,} results a call, users x (offset + n)."
             )
-        rater_of = ids.raters_of(users)
-        for user in users:
-            taste = tastes.of(rater_of[user]) if user in rater_of else Taste()
-            yield {
-                "user": user,
-                **self._listed(recommending.recommend(taste, query, self.snapshot)),
-            }
+        for user, taste in zip(users, _tastes(users), strict=True):
+            listing = recommending.recommend(taste, self.query, self.snapshot)
+            yield {"user": user, **self._picks(listing)}
 
-    def rank(self, user: str, candidates: Sequence[str], query: Query) -> Data:
-        rater = ids.raters_of([user]).get(user)
-        taste = tastes.of(rater) if rater else Taste()
-        listing = recommending.rank(taste, self.items.films(candidates), query, self.snapshot)
-        unknown = [item for item in dict.fromkeys(candidates) if item not in self.items.film_of]
-        return {"user": user, **self._listed(listing), "unknown": unknown}
+    def rank(self, user: str, candidates: Sequence[str]) -> UserPicks:
+        """Return the user's order of those candidates that are items."""
+        (taste,) = _tastes([user])
+        listing = recommending.rank(taste, self.items.films(candidates), self.query, self.snapshot)
+        return {"user": user, **self._picks(listing)}
 
-    def similar(self, like: Sequence[str], unlike: Sequence[str], query: Query) -> Data:
-        for item in [*like, *unlike]:
-            if item not in self.items.film_of:
-                raise ids.unknown_item(item)
+    def unknown(self, items: Sequence[str]) -> list[str]:
+        return [item for item in dict.fromkeys(items) if item not in self.items.film_of]
+
+    def similar(self, like: Sequence[str], unlike: Sequence[str]) -> ItemPicks:
+        if unknown := self.unknown([*like, *unlike]):
+            raise ids.unknown_item(unknown[0])
         liked, unliked = self.items.films(like), self.items.films(unlike)
-        return self._listed(
-            recommending.similar(liked, query, unlike=unliked, snapshot=self.snapshot)
+        return self._picks(
+            recommending.similar(liked, self.query, unlike=unliked, snapshot=self.snapshot)
         )
 
-    def _listed(self, listing: Listing) -> Data:
+    def _picks(self, listing: Listing) -> ItemPicks:
         return {
             "basis": listing.basis,
             "has_more": listing.has_more,
-            "results": [self._entry(entry) for entry in listing.entries],
+            "results": [self._pick(entry) for entry in listing.entries],
         }
 
-    def _entry(self, entry: Entry) -> Data:
+    def _pick(self, entry: Entry) -> ItemPick:
         item_of = self.items.item_of
-        data: Data = {"item": item_of[entry.film.id], "score": entry.score, "stars": entry.stars}
+        pick = ItemPick(item=item_of[entry.film.id], score=entry.score, stars=entry.stars)
         if self.reasons:
-            data["because"] = [
+            pick["because"] = [
                 {"item": item_of[term.film.id], "value": term.value}
                 for term in entry.because
                 if term.film and term.film.id in item_of
             ]
-        return data
+        return pick
+
+
+def _tastes(users: Sequence[str]) -> Iterator[Taste]:
+    """Yield each user's taste, which is empty for one who is unknown."""
+    for batch in sql.batches(users, READ_TOGETHER):
+        rater_of = ids.raters_of(batch)
+        taste_of = dict(zip(rater_of, tastes.of_each(list(rater_of.values())), strict=True))
+        yield from (taste_of.get(user, Taste()) for user in batch)

@@ -13,9 +13,9 @@ from movies.services.jobs import parts
 from movies.services.jobs.runner import Run
 from movies.services.lists import recommending
 from movies.services.lists.listings import Entry
-from movies.services.lists.queries import Filters, Query
+from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
-from movies.services.service_api.lists import Lists
+from movies.services.service_api.lists import ServiceLists
 from movies.services.top_lists import files, lines
 from movies.services.top_lists.files import TopListsRequest
 from movies.services.top_lists.lines import Columns, UserList
@@ -69,10 +69,8 @@ def _user_lists(
     # The whole file comes from one model, even if another is activated meanwhile.
     snapshot = replace(snapshots.current(), model_version=model_version)
     rankers.require(snapshot, request.method)
-    service = Lists(snapshot) if request.for_service else None
-    query = Query(
-        request.n, method=request.method, filters=service.filters() if service else Filters()
-    )
+    query = Query(request.n, method=request.method)
+    service = ServiceLists(snapshot, query) if request.for_service else None
 
     def columns(entry: Entry) -> Columns:
         film, figures = entry.film, {"score": entry.score, "stars": entry.stars}
@@ -85,6 +83,6 @@ def _user_lists(
     their_tastes = tastes.of_each([rater_id for rater_id, *_ in raters])
     for (_, dataset, key, username), taste in zip(raters, their_tastes, strict=True):
         check()
-        listing = recommending.recommend(taste, query, snapshot)
+        listing = recommending.recommend(taste, service.query if service else query, snapshot)
         user = {"user": key} if service else {"dataset": dataset, "user": username or key}
         yield UserList(user, [columns(entry) for entry in listing.entries])

@@ -1,0 +1,182 @@
+"""Every filter that a list takes.
+
+A filter is a function under one of two decorators, which say how its repeats combine. It turns a
+value into a `Condition`: the filter in words, and its mask over the catalogue. From that alone it
+appears in the pages' addresses and summaries, in both APIs with their schema, and in the commands.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from movies.errors import InvalidInput
+from movies.models import Collection, Rater
+from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.services.catalogue import films, snapshots
+from movies.services.list_parameters.values import (
+    Choice,
+    FilmNames,
+    Given,
+    Kind,
+    Parameter,
+    RowIds,
+    Text,
+    Whole,
+    split_at_commas,
+)
+from movies.services.lists.queries import FAME, Condition, of_fame
+from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.sharing import collections
+
+T = TypeVar("T")
+MAX_REPEATS = 20
+MAX_GENRES = 100
+MAX_FILMS = 100_000
+MAX_ITEMS = 10_000
+YEAR = Whole(1, 9999)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A member or a visitor who asks for a list. Subclasses name or see things in other ways."""
+
+    rater: Rater | None = None
+    method: str = DEFAULT_METHOD
+
+    def collection(self, name: int | str) -> Collection:
+        return collections.get(self.rater, int(name))
+
+    def film_ids(self, names: Sequence[str]) -> list[int]:
+        return films.resolve(names, snapshots.current().catalogue)
+
+
+@dataclass(frozen=True)
+class Filter(Generic[T]):
+    parameter: Parameter[T]
+    make: Callable[[Caller, list[T]], list[Condition]]
+    in_service: Parameter[T] | None = None  # where a service names the values in its own ids
+
+    def conditions(self, given: Given, caller: Caller) -> list[Condition]:
+        values = given.all(self.parameter)
+        return self.make(caller, values) if values else []
+
+    def for_service(self) -> "Filter[T]":
+        return replace(self, parameter=self.in_service or self.parameter)
+
+
+FILTERS: list[Filter] = []
+
+
+def each_applies(
+    parameter: Parameter[T], in_service: Parameter[T] | None = None
+) -> Callable[[Callable[[Caller, T], Condition]], Filter[T]]:
+    """Register a filter on one value. If it is repeated, a film has to pass for every value."""
+
+    def register(condition: Callable[[Caller, T], Condition]) -> Filter[T]:
+        def make(caller: Caller, values: list[T]) -> list[Condition]:
+            return [condition(caller, value) for value in values]
+
+        FILTERS.append(Filter(parameter, make, in_service))
+        return FILTERS[-1]
+
+    return register
+
+
+def taken_together(
+    parameter: Parameter[T], in_service: Parameter[T] | None = None
+) -> Callable[[Callable[[Caller, list[T]], Condition]], Filter[T]]:
+    """Register a filter on a list of values. If it is repeated, the list grows."""
+
+    def register(condition: Callable[[Caller, list[T]], Condition]) -> Filter[T]:
+        FILTERS.append(Filter(parameter, lambda *given: [condition(*given)], in_service))
+        return FILTERS[-1]
+
+    return register
+
+
+class Genres(Kind[str]):
+    """The catalogue's genres in any letter case, with commas between them."""
+
+    def read(self, text: str) -> str:
+        spelling = self._spelling()
+        if text.casefold() not in spelling:
+            known = ", ".join(list(spelling.values())[:40])
+            raise InvalidInput(f"Unknown genre {text[:40]!r}. There are: {known}.")
+        return spelling[text.casefold()]
+
+    def split(self, text: str) -> list[str]:
+        # A genre's own name may hold a comma.
+        return [text] if text.casefold() in self._spelling() else split_at_commas(text)
+
+    def _spelling(self) -> dict[str, str]:
+        return {name.casefold(): name for name in snapshots.current().catalogue.genres}
+
+
+@taken_together(
+    Parameter("genre", Genres(), "Only films in any of these genres.", MAX_GENRES, "--genres")
+)
+def genre(caller: Caller, names: list[str]) -> Condition:
+    return Condition(
+        " or ".join(names), lambda snapshot: snapshot.catalogue.in_any_genre(set(names))
+    )
+
+
+@each_applies(
+    Parameter("without_genre", Genres(), "No film in these genres.", MAX_GENRES, "--without-genres")
+)
+def without_genre(caller: Caller, name: str) -> Condition:
+    return Condition(f"No {name}", lambda snapshot: ~snapshot.catalogue.in_any_genre({name}))
+
+
+@each_applies(
+    Parameter("decade", Whole(10, 9990, 10), "Only films of a decade, such as 1950.", MAX_REPEATS)
+)
+def decade(caller: Caller, first_year: int) -> Condition:
+    return _between(f"The {first_year}s", first_year, first_year + 9)
+
+
+@each_applies(Parameter("year_from", YEAR, "Only films from this year on.", MAX_REPEATS))
+def year_from(caller: Caller, year: int) -> Condition:
+    return _between(f"From {year}", year, YEAR.most)
+
+
+@each_applies(Parameter("year_to", YEAR, "Only films up to this year.", MAX_REPEATS))
+def year_to(caller: Caller, year: int) -> Condition:
+    return _between(f"Up to {year}", YEAR.least, year)
+
+
+def _between(words: str, first: int, last: int) -> Condition:
+    """Return the condition for a range of years. A film with no known year is in none."""
+    return Condition(
+        words,
+        lambda snapshot: (snapshot.catalogue.years >= first) & (snapshot.catalogue.years <= last),
+    )
+
+
+@each_applies(Parameter("fame", Choice("fame", FAME), "How well known the films are.", MAX_REPEATS))
+def fame(caller: Caller, level: str) -> Condition:
+    return of_fame(level)
+
+
+@each_applies(
+    Parameter[int | str](
+        "collection", RowIds(), "Only films in the collection with this id.", MAX_REPEATS
+    ),
+    in_service=Parameter(
+        "collection", Text(MAX_NAME_LENGTH), "Only items in this named collection.", MAX_REPEATS
+    ),
+)
+def collection(caller: Caller, name: int | str) -> Condition:
+    chosen = caller.collection(name)
+    movie_ids = collections.film_ids(chosen)
+    return Condition(f"In “{chosen}”", lambda snapshot: snapshot.catalogue.mask(movie_ids))
+
+
+@taken_together(
+    Parameter("exclude", FilmNames(), "Films to leave out.", MAX_FILMS),
+    in_service=Parameter("exclude", Text(), "Items to leave out.", MAX_ITEMS),
+)
+def exclude(caller: Caller, names: list[str]) -> Condition:
+    movie_ids = set(caller.film_ids(names))
+    words = f"Without {len(movie_ids):,} film{'' if len(movie_ids) == 1 else 's'}"
+    return Condition(words, lambda snapshot: ~snapshot.catalogue.mask(movie_ids))

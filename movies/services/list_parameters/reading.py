@@ -1,0 +1,61 @@
+"""The parameters of a list that are not filters, and the reading of all of them into a `Query`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import recommender
+from movies.errors import InvalidInput
+from movies.services.list_parameters import filters
+from movies.services.list_parameters.filters import FILTERS, Caller, Filter
+from movies.services.list_parameters.values import (
+    BadParameters,
+    Choice,
+    Given,
+    Parameter,
+    Switch,
+    Whole,
+)
+from movies.services.lists.queries import LIST_SIZE, MAX_OFFSET, MAX_RESULTS, Filters, Query
+
+N = Parameter("n", Whole(1, MAX_RESULTS), "How many results.", flag="-n")
+OFFSET = Parameter("offset", Whole(0, MAX_OFFSET), "How many results to skip.")
+METHOD = Parameter("method", Choice("method", recommender.METHODS), "The method that scores films.")
+SPREAD = Parameter("spread", Switch(), "Keep one franchise from filling the top, as the pages do.")
+PARTS = Parameter("parts", Switch(), "Add every term of each score.")
+
+
+@dataclass(frozen=True)
+class ListParameters:
+    """What one kind of list takes: some of the settings above and, as a rule, every filter."""
+
+    settings: Sequence[Parameter[object]]
+    filters: Sequence[Filter] = tuple(FILTERS)
+    default_n: int = LIST_SIZE
+
+    @cached_property
+    def by_name(self) -> dict[str, Parameter[object]]:
+        parameters = [*self.settings, *(each.parameter for each in self.filters)]
+        return {parameter.name: parameter for parameter in parameters}
+
+    def read(self, given: Given, caller: Caller) -> Query:
+        """Return the query that was asked for. Names that this list does not take are ignored."""
+        given = given.only(self.by_name)
+        try:
+            return Query(
+                n=given.one(N, self.default_n),
+                offset=given.one(OFFSET, 0),
+                method=given.one(METHOD, caller.method),
+                spread=given.one(SPREAD, False),
+                parts=given.one(PARTS, False),
+                filters=self._read_filters(given, caller),
+            )
+        except BadParameters:
+            raise BadParameters(given.problems(self.by_name.values())) from None
+
+    def _read_filters(self, given: Given, caller: Caller) -> Filters:
+        first = max(given.all(filters.year_from.parameter), default=filters.YEAR.least)
+        last = min(given.all(filters.year_to.parameter), default=filters.YEAR.most)
+        if first > last:
+            raise InvalidInput(f"The years run backwards: {first} to {last}.")
+        return Filters([made for each in self.filters for made in each.conditions(given, caller)])

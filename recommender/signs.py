@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 MAX_COMPARISONS = 2_500_000_000
 
 
+class QueryTooLarge(ValueError):
+    """A query would take too long to answer."""
+
+
 @dataclass(frozen=True)
 class Signs:
     """Each film's likes and dislikes. It has `sums` and `toward`, so it can replace `Neighbors`."""
@@ -57,7 +61,7 @@ class Signs:
         """Return for each target its (ascending indexes into sources, non-zero cosines)."""
         entries, sizes = ranges(self.starts, sources)
         if len(entries) * len(targets) > MAX_COMPARISONS:
-            raise ValueError(
+            raise QueryTooLarge(
                 f"Comparing {len(sources):,} films with {len(targets):,} one by one would take too"
                 " long. Give fewer ratings, or leave out the neighbourhood size."
             )

@@ -11,7 +11,13 @@ from movies.models import Collection
 from movies.services.builds import rankers
 from movies.services.catalogue import snapshots
 from movies.services.list_parameters.filters import Caller
-from movies.services.list_parameters.reading import METHOD, OFFSET, ListParameters, N
+from movies.services.list_parameters.reading import (
+    METHOD,
+    NEIGHBORS_USED,
+    OFFSET,
+    ListParameters,
+    N,
+)
 from movies.services.list_parameters.values import (
     BadParameters,
     Choice,
@@ -64,7 +70,7 @@ def required_films(given: Given, parameter: Parameter[str]) -> list[int]:
 
 class QueryCommand(SiteCommand, ABC):
     own_parameters: ClassVar[Sequence[Parameter[object]]]
-    list_parameters = ListParameters([N, OFFSET, METHOD])
+    list_parameters = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED])
 
     @abstractmethod
     def listing(self, given: Given, query: Query) -> Listing: ...

@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 from movies.models import Dataset, Rater, Rating
 from movies.services.base import bulk_writer
 from movies.services.jobs import leases
+from recommender import signs
 
 
 def run(line, *more):
@@ -34,6 +35,33 @@ def test_the_worked_example_is_imported_by_name(imported_example):
     assert [line[1:] for line in cells(listed)] == [
         ["(M1):", "1.333"], ["(M6):", "0.316"], ["(M2):", "-0.092"]
     ]  # fmt: skip
+
+
+def scores(line):
+    """Each listed film's score and stars."""
+    results = json.loads(run(f"{line} --json"))["results"]
+    return {row["movie"]["title"]: (row["score"], row["stars"]) for row in results}
+
+
+def test_queries_take_the_neighbourhood_size_and_least_ratings(imported_example, monkeypatch):
+    newcomer = "--ratings M3=5,M4=2,M5=3 --method centered"
+    # M2's nearest rated film is M4, which is rated one star under its mean. M2's mean is 4.5.
+    for command in ("recommend", "predict --items M2"):
+        assert scores(f"{command} {newcomer} --neighbors-used 1")["M2"] == (3.5, 3.5)
+    basket = "similar --items M3,M4,M5 --method binary --neighbors-used 1"
+    assert scores(basket)["M2"][0] == pytest.approx(0.816, abs=5e-4)
+
+    # Of the three films that can be listed, only M1 has three ratings.
+    assert list(scores(f"recommend {newcomer} --min-ratings 3")) == ["M1"]
+    assert list(scores(f"{basket} --min-ratings 3")) == ["M1"]
+    predicted = scores(f"predict --items M1,M2 {newcomer} --min-ratings 3")
+    assert (round(predicted["M1"][0], 3), predicted["M2"]) == (4.647, (None, None))
+
+    with pytest.raises(CommandError, match="binary or centered"):
+        run("recommend --ratings M3=5 --neighbors-used 1")
+    monkeypatch.setattr(signs, "MAX_COMPARISONS", 10)
+    with pytest.raises(CommandError, match="would take too long"):
+        run(basket)
 
 
 def test_tables_prints_the_worked_example():

@@ -159,6 +159,14 @@ def fame(caller: Caller, level: str) -> Condition:
 
 
 @each_applies(
+    Parameter("min_ratings", Whole(0, 10**9), "Only films with this many ratings.", MAX_REPEATS)
+)
+def min_ratings(caller: Caller, least: int) -> Condition:
+    words = f"{least:,} or more ratings" if least else ""
+    return Condition(words, lambda snapshot: snapshot.crowd.counts >= least)
+
+
+@each_applies(
     Parameter[int | str](
         "collection", RowIds(), "Only films in the collection with this id.", MAX_REPEATS
     ),

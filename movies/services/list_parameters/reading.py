@@ -21,6 +21,11 @@ from movies.services.lists.queries import LIST_SIZE, MAX_OFFSET, MAX_RESULTS, Fi
 N = Parameter("n", Whole(1, MAX_RESULTS), "How many results.", flag="-n")
 OFFSET = Parameter("offset", Whole(0, MAX_OFFSET), "How many results to skip.")
 METHOD = Parameter("method", Choice("method", recommender.METHODS), "The method that scores films.")
+NEIGHBORS_USED = Parameter(
+    "neighbors_used",
+    Whole(1, 10**9),
+    "For binary and centered: how many of the most similar rated films count in a score.",
+)
 SPREAD = Parameter("spread", Switch(), "Keep one franchise from filling the top, as the pages do.")
 PARTS = Parameter("parts", Switch(), "Add every term of each score.")
 
@@ -46,6 +51,7 @@ class ListParameters:
                 n=given.one(N, self.default_n),
                 offset=given.one(OFFSET, 0),
                 method=given.one(METHOD, caller.method),
+                neighbors_used=given.one(NEIGHBORS_USED, None),
                 spread=given.one(SPREAD, False),
                 parts=given.one(PARTS, False),
                 filters=self._read_filters(given, caller),

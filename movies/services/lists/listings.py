@@ -77,7 +77,11 @@ class Listing:
 
 
 def predicted_stars(
-    snapshot: Snapshot, taste: Taste, movie_ids: Sequence[int], method: str = DEFAULT_METHOD
+    snapshot: Snapshot,
+    taste: Taste,
+    movie_ids: Sequence[int],
+    method: str = DEFAULT_METHOD,
+    neighbors_used: int | None = None,
 ) -> list[float | None]:
     """Stars to draw. `binary` has no scale, so it borrows the default method's."""
     ranker = None
@@ -85,7 +89,9 @@ def predicted_stars(
         ranker = rankers.find(snapshot, method if method == "centered" else DEFAULT_METHOD)
     if ranker is None:
         return [None] * len(movie_ids)
-    return [on_scale(score) for score in ranker.model.predict(taste.ratings, movie_ids).tolist()]
+    size = neighbors_used if ranker.model.has_neighborhood else None
+    predictions = ranker.model.predict(taste.ratings, movie_ids, neighbors_used=size)
+    return [on_scale(score) for score in predictions.tolist()]
 
 
 def entries(
@@ -94,9 +100,10 @@ def entries(
     method: str,
     movie_ids: Sequence[int],
     picks: Sequence[recommender.Pick | None],
+    neighbors_used: int | None = None,
 ) -> list[Entry]:
     catalogue = snapshot.catalogue
-    stars = predicted_stars(snapshot, taste, movie_ids, method)
+    stars = predicted_stars(snapshot, taste, movie_ids, method, neighbors_used)
     return [
         Entry(film, pick.score if pick else None, predicted, pick, catalogue)
         for film, predicted, pick in zip(catalogue.films(movie_ids), stars, picks, strict=True)
@@ -106,5 +113,6 @@ def entries(
 def page(snapshot: Snapshot, taste: Taste, query: Query, picks: list[recommender.Pick]) -> Listing:
     """The asked page of a ranking that starts at its top."""
     shown = picks[query.offset : query.end]
-    found = entries(snapshot, taste, query.method, [int(pick.item) for pick in shown], shown)
+    movie_ids = [int(pick.item) for pick in shown]
+    found = entries(snapshot, taste, query.method, movie_ids, shown, query.neighbors_used)
     return Listing(found, len(picks) > query.end, query.method, snapshot.model_version)

@@ -85,9 +85,12 @@ class Query:
     filters: Filters = Filters()
     spread: bool = False  # keep one franchise from filling the top of a `learned` list
     parts: bool = False  # the answer gives every term of each score
+    neighbors_used: int | None = None  # the neighbourhood size of `binary` or `centered`
 
     def __post_init__(self) -> None:
         check_method(self.method)
+        if self.neighbors_used and self.method == "learned":
+            raise InvalidInput("A neighbourhood size needs the method binary or centered.")
         if not 1 <= self.n <= MAX_RESULTS:
             raise InvalidInput(f"n must be from 1 to {MAX_RESULTS:,}, not {self.n}.")
         if not 0 <= self.offset <= MAX_OFFSET:

@@ -1,6 +1,8 @@
 """Ranked lists and predictions, computed on request from someone's current ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +13,10 @@ from movies.services.catalogue import franchises, snapshots
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists import listings
 from movies.services.lists.listings import Entry, Listing
-from movies.services.lists.queries import MAX_RESULTS, Query
+from movies.services.lists.queries import MAX_RESULTS, Filters, Query
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
+from recommender.signs import QueryTooLarge
 
 MAX_BASKET = 200
 
@@ -27,7 +30,13 @@ def recommend(taste: Taste, query: Query, snapshot: Snapshot | None = None) -> L
         return _well_liked(snapshot, query, allowed)
     spread = query.spread and query.method == DEFAULT_METHOD
     count = max(query.end + 1, franchises.WINDOW if spread else 0)
-    picks = ranker.model.recommend(taste.ratings, count, candidates=ranker.candidates(allowed))
+    with _refusing_large_queries():
+        picks = ranker.model.recommend(
+            taste.ratings,
+            count,
+            candidates=ranker.candidates(allowed),
+            neighbors_used=query.neighbors_used,
+        )
     if spread:
         picks = franchises.spread(picks, snapshot.catalogue)
     return listings.page(snapshot, taste, query, picks)
@@ -51,9 +60,14 @@ def similar(
     ranker = rankers.find(snapshot, query.method)
     if ranker is None or not (like or unlike):
         return Listing([], False, query.method, snapshot.model_version)
-    picks = ranker.model.similar(
-        like, query.end + 1, unlike=unlike, candidates=ranker.candidates(allowed)
-    )
+    with _refusing_large_queries():
+        picks = ranker.model.similar(
+            like,
+            query.end + 1,
+            unlike=unlike,
+            candidates=ranker.candidates(allowed),
+            neighbors_used=query.neighbors_used,
+        )
     return listings.page(snapshot, taste, query, picks)
 
 
@@ -72,11 +86,11 @@ def rank(
     if ranker is None:
         return _well_liked(snapshot, query, allowed)
     positions = snapshot.crowd.by_liking[allowed[snapshot.crowd.by_liking]]
-    scores = scores_by_position(snapshot, ranker, taste)[positions]
+    scores = scores_by_position(snapshot, ranker, taste, query.neighbors_used)[positions]
     ordered = snapshot.catalogue.ids[positions[np.argsort(-scores, kind="stable")]]
     shown = ordered[query.offset : query.end].tolist()
-    picks = ranker.model.explain(taste.ratings, shown)
-    found = listings.entries(snapshot, taste, query.method, shown, picks)
+    picks = ranker.model.explain(taste.ratings, shown, neighbors_used=query.neighbors_used)
+    found = listings.entries(snapshot, taste, query.method, shown, picks, query.neighbors_used)
     return Listing(found, len(ordered) > query.end, query.method, snapshot.model_version)
 
 
@@ -84,12 +98,30 @@ def watchlist(taste: Taste, query: Query) -> Listing:
     return rank(taste, sorted(taste.watchlist), query)
 
 
-def predict(taste: Taste, movie_ids: Sequence[int], method: str = DEFAULT_METHOD) -> Listing:
-    """Each film's prediction as its `score`, in the order asked; None where there is none."""
+def predict(
+    taste: Taste,
+    movie_ids: Sequence[int],
+    method: str = DEFAULT_METHOD,
+    neighbors_used: int | None = None,
+    filters: Filters | None = None,
+) -> Listing:
+    """Return each film's prediction as its `score`, in the order asked.
+
+    The score is None where the method has no prediction, or the film does not pass `filters`.
+    """
     snapshot, ranker = _ready(movie_ids, method)
-    picks = ranker.model.explain_prediction(taste.ratings, movie_ids)
-    found = listings.entries(snapshot, taste, method, movie_ids, picks)
-    return Listing(found, False, method, snapshot.model_version)
+    with _refusing_large_queries():
+        picks = ranker.model.explain_prediction(
+            taste.ratings, movie_ids, neighbors_used=neighbors_used
+        )
+    entries = listings.entries(snapshot, taste, method, movie_ids, picks, neighbors_used)
+    if filters:
+        passes = filters.allowed(snapshot)[snapshot.catalogue.positions(movie_ids)]
+        entries = [
+            entry if passed else replace(entry, score=None, stars=None, pick=None)
+            for entry, passed in zip(entries, passes, strict=True)
+        ]
+    return Listing(entries, False, method, snapshot.model_version)
 
 
 def explain(taste: Taste, movie_id: int, method: str = DEFAULT_METHOD) -> Entry:
@@ -99,9 +131,22 @@ def explain(taste: Taste, movie_id: int, method: str = DEFAULT_METHOD) -> Entry:
     return listings.entries(snapshot, taste, method, [movie_id], picks)[0]
 
 
-def scores_by_position(snapshot: Snapshot, ranker: Ranker, taste: Taste) -> np.ndarray:
+def scores_by_position(
+    snapshot: Snapshot, ranker: Ranker, taste: Taste, neighbors_used: int | None = None
+) -> np.ndarray:
     """The ranking score at every catalogue position, NaN where there is none."""
-    return ranker.by_position(ranker.model.scores(taste.ratings), len(snapshot.catalogue))
+    with _refusing_large_queries():
+        scores = ranker.model.scores(taste.ratings, neighbors_used=neighbors_used)
+    return ranker.by_position(scores, len(snapshot.catalogue))
+
+
+@contextmanager
+def _refusing_large_queries() -> Iterator[None]:
+    """Turn the engine's refusal of a query that would take too long into a user's error."""
+    try:
+        yield
+    except QueryTooLarge as error:
+        raise InvalidInput(str(error)) from error
 
 
 def _ready(movie_ids: Sequence[int], method: str) -> tuple[Snapshot, Ranker]:

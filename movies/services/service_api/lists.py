@@ -78,6 +78,8 @@ class ServiceLists:
             raise InvalidInput(
                 f"Ask for at most {MAX_RESULTS_A_CALL:,} results a call, users x (offset + n)."
             )
+        if self.query.method == "binary" and self.query.neighbors_used and len(users) > 1:
+            raise InvalidInput("binary is slow with neighbors_used, so ask for one user at a time.")
         for user, taste in zip(users, _tastes(users), strict=True):
             listing = recommending.recommend(taste, self.query, self.snapshot)
             yield {"user": user, **self._picks(listing)}

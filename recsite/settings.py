@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "movies.views.sent_forms.SentFormsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -150,11 +151,11 @@ SPECTACULAR_SETTINGS = {
 SIGN_UP = env.choice("RECSITE_SIGN_UP", "local", ["local", "open", "invitation"])
 LOGIN_URL = "admin:login" if API_ONLY else "login"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/admin/" if API_ONLY else "/"
-AUTHENTICATION_BACKENDS = ["movies.services.accounts.accounts.Backend"]
+AUTHENTICATION_BACKENDS = ["movies.services.accounts.passwords.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
-] + [{"NAME": "movies.services.accounts.accounts.NewPasswordEndsKeys"}]
+] + [{"NAME": "movies.services.accounts.passwords.NewPasswordEndsKeys"}]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 MAIL_URL = env.url("RECSITE_EMAIL_URL", ["smtp", "smtp+tls", "smtp+ssl"], "smtp+tls://host:587")

@@ -11,5 +11,4 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/", include("movies.api.urls")),
     path("", include("movies.views.urls")),
-    path("", include("movies.views.accounts_urls")),
 ]

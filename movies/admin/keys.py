@@ -1,13 +1,12 @@
 """Everyone's API keys, for revoking. Adding one leads to the page that shows it once."""
 
-from typing import Any
-
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from movies.admin.base import LargeTableAdmin
 from movies.models import ApiKey
+from movies.services.accounts import permissions
 
 
 @admin.register(ApiKey)
@@ -17,8 +16,15 @@ class ApiKeyAdmin(LargeTableAdmin):
     list_select_related = ("user",)
     search_fields = ("name", "prefix", "user__username")
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+    def has_change_permission(self, request: HttpRequest, obj: ApiKey | None = None) -> bool:
         return False
 
-    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def has_delete_permission(self, request: HttpRequest, obj: ApiKey | None = None) -> bool:
+        return super().has_delete_permission(request) and (
+            obj is None or permissions.may_manage(request.user, obj.user)
+        )
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: object = None
+    ) -> HttpResponse:
         return redirect("keys")

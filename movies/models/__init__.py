@@ -1,4 +1,4 @@
-from movies.models.accounts import Attempt, Invitation
+from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, ModelVersion
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
@@ -36,6 +36,7 @@ __all__ = [
     "MovieNight",
     "Rater",
     "Rating",
+    "SentForm",
     "Site",
     "Tally",
     "UploadPiece",

@@ -15,9 +15,11 @@ class Invitation(models.Model):
     )
     makes_admin = models.BooleanField(default=False)
     created_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     expires_at = models.DateTimeField()
+
+    new_path = ""  # the link, known only to the request that made it
 
     class Meta:
         ordering = ["-id"]
@@ -27,10 +29,23 @@ class Invitation(models.Model):
 
 
 class Attempt(models.Model):
-    """One try that counts against a limit. Here, so that limits hold with the cache down."""
+    """One try that counts against a limit. It is a row so that limits hold with the cache down."""
 
     key = models.CharField(max_length=64, db_index=True)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"attempt {self.pk}"
+
+
+class SentForm(models.Model):
+    """A form that is being acted on, or has been. See `services.base.sent_forms`."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    page = models.CharField(max_length=64, db_index=True)
+    sent_at = models.DateTimeField(auto_now_add=True)
+    answered_at = models.DateTimeField(null=True)
+    answer = models.BinaryField(null=True, help_text="Encrypted.")
+
+    def __str__(self) -> str:
+        return f"sent form {self.pk}"

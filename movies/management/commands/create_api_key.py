@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
-from typing import Any
 
 from django.db import transaction
 
 from movies.management.base import SiteCommand
-from movies.services.accounts import keys, permissions
+from movies.services.accounts import accounts, keys, permissions
 from movies.services.accounts.keys import Scope
 
 
@@ -21,10 +20,10 @@ class Command(SiteCommand):
         )
         scopes.add_argument("--service", action="store_true", help="allow only the service API")
 
-    def handle(self, *, user: str, create: bool, name: str, **options: Any) -> None:
+    def handle(self, *, user: str, create: bool, name: str, **options: object) -> None:
         scope = next((each for each in Scope if options.get(each)), Scope.MEMBER)
         with transaction.atomic():
-            owner = keys.owner(user, create=create, staff=scope == Scope.SERVICE)
+            owner = accounts.key_owner(user, create=create, staff=scope == Scope.SERVICE)
             if promoted := scope == Scope.STAFF and scope not in permissions.key_scopes(owner):
                 permissions.make_staff(owner)
             key = keys.create(owner, name, scope)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
 from movies.errors import TooMany
@@ -53,8 +54,13 @@ def spend(subjects: dict[Limit, str]) -> QuerySet[Attempt]:
     return spent
 
 
+def address_of(request: HttpRequest) -> str:
+    """Return the address against which a request's tries count."""
+    return network_of(request.META.get("REMOTE_ADDR", ""))
+
+
 def network_of(address: str) -> str:
-    """Whom an address stands for: an IPv6 customer has a whole /64."""
+    """Return the address, or for IPv6 its /64 network, all of which one customer can use."""
     try:
         ip = ipaddress.ip_address(address)
     except ValueError:

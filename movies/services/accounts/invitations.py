@@ -28,7 +28,7 @@ def issue(invitation: Invitation) -> str:
 
 
 def for_first_admin() -> str | None:
-    """A link's path, while the site has no admin."""
+    """Return the path of a link that makes an admin, or None if the site has one."""
     if permissions.admins().exists():
         Invitation.objects.filter(makes_admin=True).delete()
         return None
@@ -42,10 +42,11 @@ def find(token: str) -> Invitation:
 
 
 def take_place(invitation: Invitation) -> None:
+    """Use up one of the invitation's places, or raise `NotFound` if none is left."""
     if not _open().filter(pk=invitation.pk).update(places=F("places") - 1):
         raise NotFound(GONE)
     if invitation.makes_admin:
-        # Each start printed one, and logs keep them.
+        # Every start of the site printed such a link, and old logs still hold them.
         Invitation.objects.filter(makes_admin=True).delete()
 
 

@@ -5,7 +5,6 @@ import secrets
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db import DEFAULT_DB_ALIAS
 
 from movies.errors import InvalidInput, NotFound
@@ -21,7 +20,7 @@ PREFIX_LENGTH = 9
 
 @dataclass(frozen=True, slots=True)
 class Grant:
-    """What a sound key allows. A service key acts for no account."""
+    """What a valid key allows. A service key acts for no account."""
 
     key_id: int
     scope: str
@@ -47,44 +46,29 @@ def revoke(user: User, key_id: int) -> None:
         raise NotFound(f"You have no key {key_id}.")
 
 
-def revoke_personal(user: User) -> int:
-    """For a new password: whoever knew the old one may have made a key. Returns how many.
+def revoke_personal(user: User) -> None:
+    """Revoke the account's member and staff keys, which whoever knew its old password may hold.
 
-    Service keys stay, for they reach no member's data and a running service depends on them.
+    Service keys stay, because they reach no member's data and a running service depends on them.
     """
-    return user.api_keys.exclude(scope=Scope.SERVICE).delete()[0]
-
-
-def owner(username: str, *, create: bool = False, staff: bool = False) -> User:
-    """The account for a key. A new one has no password, and is `staff` or not."""
-    user = User(username=username, is_staff=staff)
-    try:
-        user.clean_fields(exclude=["password"])
-    except ValidationError as error:
-        raise InvalidInput(f"{username[:80]!r} cannot be a name. {error.messages[0]}") from None
-    if found := User.objects.filter(username=username).first():
-        if not found.is_active:
-            raise InvalidInput(f"The account {username!r} is switched off.")
-        return found
-    if not create:
-        raise NotFound(f"There is no member {username!r}. Add --create to make the account.")
-    if twin := User.objects.filter(username__iexact=username).first():
-        raise InvalidInput(f"There is already a member named {twin.username!r}.")
-    return User.objects.create_user(username, is_staff=staff)
+    user.api_keys.exclude(scope=Scope.SERVICE).delete()
 
 
 def check(key: str) -> Grant | None:
-    """One query, which also brings the member's rater: this runs for every request."""
-    found = sql.rows(
+    """Return what a key allows, or None if it is unknown or its owner has lost the right to it.
+
+    Every API call runs this, so it is one query in plain SQL that also brings the member's rater.
+    """
+    rows = sql.rows(
         "SELECT k.id, k.scope, u.id, u.username, u.is_staff, r.id, r.dataset_id, r.key, r.method"
         " FROM movies_apikey k JOIN auth_user u ON u.id = k.user_id"
         " LEFT JOIN movies_rater r ON r.user_id = u.id"
         " WHERE k.digest = %s AND u.is_active",
         [_digest(key)],
     )
-    if not found:
+    if not rows:
         return None
-    key_id, scope, user_id, username, is_staff, rater_id, dataset_id, rater_key, method = found[0]
+    key_id, scope, user_id, username, is_staff, rater_id, dataset_id, rater_key, method = rows[0]
     user = User.from_db(
         DEFAULT_DB_ALIAS,
         ["id", "username", "is_staff", "is_active"],

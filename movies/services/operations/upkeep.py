@@ -26,6 +26,7 @@ STEPS = [
 SWEEPS = [
     "movies.services.catalogue.artwork.showing.forget_expired",
     "movies.services.accounts.attempts.forget_expired",
+    "movies.services.base.sent_forms.forget_old",
     "movies.services.jobs.broker.sweep",
     "movies.services.imports.batches.expire_drafts",
     "movies.services.accounts.invitations.forget_spent",

@@ -1,27 +1,41 @@
 """The forms behind the account pages."""
 
-from typing import Any
-
 from django import forms
 from django.contrib.auth import authenticate
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
+from movies.errors import Conflict
+from movies.services.accounts import accounts
+
 PASSWORD_HELP = "At least 8 characters, and not a common password."
 
 
 class Plain(forms.BaseForm):
-    """Labels without colons, and one line of help for a new password."""
+    """Draws its labels without colons, and one line of help for a new password."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __getitem__(self, name: str) -> forms.BoundField:
         self.label_suffix = ""
-        for name, field in self.fields.items():
+        if field := self.fields.get(name):
             if name.endswith("password1"):
                 field.help_text = PASSWORD_HELP
             elif name.endswith("password2"):
                 field.label, field.help_text = "The same again", ""
+        return super().__getitem__(name)
+
+
+class FreeName(forms.ModelForm):
+    """Refuses a name that another account has in any letter case."""
+
+    def clean_username(self) -> str:
+        name = self.cleaned_data["username"]
+        if "username" in self.changed_data:
+            try:
+                accounts.require_free_name(name, self.instance)
+            except Conflict as error:
+                raise forms.ValidationError(str(error)) from None
+        return name
 
 
 class LogInForm(Plain, auth_forms.AuthenticationForm):
@@ -31,7 +45,7 @@ class LogInForm(Plain, auth_forms.AuthenticationForm):
     }
 
 
-class SignUpForm(Plain, auth_forms.UserCreationForm):
+class SignUpForm(Plain, FreeName, auth_forms.UserCreationForm):
     class Meta:
         model = User
         field_classes = {"username": auth_forms.UsernameField}
@@ -60,9 +74,9 @@ class ConfirmedForm(Plain, forms.Form):
         widget=forms.PasswordInput(attrs={"autocomplete": "current-password"}),
     )
 
-    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+    def __init__(self, request: HttpRequest, initial: dict[str, str] | None = None) -> None:
         self.request = request
-        super().__init__(request.POST if request.method == "POST" else None, **kwargs)
+        super().__init__(request.POST if request.method == "POST" else None, initial=initial)
 
     def clean_password(self) -> str:
         password = self.cleaned_data["password"]

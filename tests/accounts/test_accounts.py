@@ -7,10 +7,11 @@ from django.db.models import F
 from django.test import Client
 
 from movies.models import Attempt, Invitation, Rater
-from movies.services.accounts import attempts, invitations, keys
+from movies.services.accounts import attempts, invitations, keys, passwords
 from movies.services.builds import training_data
 from movies.services.catalogue import crowd, snapshots
 from movies.services.ratings import ratings
+from tests.accounts.steps import logged_in, shown_link
 from tests.support.processes import wait_until
 from tests.support.sample import ALIEN
 
@@ -29,16 +30,6 @@ def log_in(name="ada", password=PASSWORD, path="/accounts/login/", **options):
 
 def who(client):
     return User.objects.filter(pk=client.session.get("_auth_user_id")).first()
-
-
-def client_of(rater):
-    client = Client()
-    client.force_login(rater.user)
-    return client
-
-
-def shown_link(response):
-    return re.search(r"<code>http://testserver(\S+)</code>", response.text)[1]
 
 
 def test_a_member_signs_up_logs_out_and_logs_in_in_any_letter_case(client):
@@ -85,7 +76,7 @@ def test_sign_up_is_open_only_on_loopback(client, settings, changed, request_has
 
 def test_an_invitation_admits_as_many_as_it_has_places(make_member, settings):
     settings.SIGN_UP = "invitation"
-    staff = client_of(make_member("staff", is_staff=True))
+    staff = logged_in(make_member("staff", is_staff=True).user)
     form = {"note": "The club", "places": 2, "makes_admin": "on"}
     link = shown_link(staff.post("/admin/movies/invitation/add/", form, follow=True))
     assert link.split("/")[2] not in str(Invitation.objects.values().get())
@@ -150,7 +141,7 @@ def test_sign_up_is_throttled():
 
 def test_changing_the_password_logs_other_devices_out(make_member):
     ada = make_member("ada")
-    here, elsewhere = client_of(ada), client_of(ada)
+    here, elsewhere = logged_in(ada.user), logged_in(ada.user)
     form = {"old_password": "wrong", "new_password1": NEW, "new_password2": NEW}
     assert "not your password" in here.post("/accounts/password/", form).text
     here.post("/accounts/password/", form | {"old_password": PASSWORD})
@@ -165,7 +156,7 @@ def test_a_new_password_ends_personal_keys_and_not_a_services(make_member, path)
     ada = make_member("ada", is_staff=True, is_superuser=True)
     made = {scope: keys.create(ada.user, "key", scope) for scope in ("member", "staff", "service")}
     form = dict.fromkeys(["password1", "password2", "new_password1", "new_password2"], NEW)
-    response = client_of(ada).post(path.format(ada.user_id), form | {"old_password": PASSWORD})
+    response = logged_in(ada.user).post(path.format(ada.user_id), form | {"old_password": PASSWORD})
     assert response.status_code == 302
     assert [scope for scope, key in made.items() if keys.check(key)] == ["service"]
 
@@ -193,7 +184,7 @@ def test_a_password_is_reset_by_mail(make_member, client, settings, mailoutbox):
     assert "sends no mail" in client.post("/accounts/reset/", {"email": "ada@example.org"}).text
     settings.MAIL_URL, settings.SITE_URL = "smtp://mail.example.org", "https://films.example.org"
     form = {"email": "ada@example.org", "password": PASSWORD}
-    client_of(make_member("ada")).post("/accounts/email/", form)
+    logged_in(make_member("ada").user).post("/accounts/email/", form)
     for email in ("nobody@example.org", "Ada@example.org"):
         assert "on its way" in client.post("/accounts/reset/", {"email": email}, follow=True).text
     (mail,) = wait_until(lambda: mailoutbox)
@@ -206,27 +197,56 @@ def test_a_password_is_reset_by_mail(make_member, client, settings, mailoutbox):
 def test_a_password_is_reset_by_a_link_from_staff(make_member):
     form = {"action": "make_reset_link", "_selected_action": make_member("ada").user_id}
     log_in()
-    helper = client_of(make_member("helper", is_staff=True))
+    helper = logged_in(make_member("helper", is_staff=True).user)
     assert helper.post("/admin/auth/user/", form).status_code == 403
-    admin = client_of(make_member("admin", is_staff=True, is_superuser=True))
+    admin = logged_in(make_member("admin", is_staff=True, is_superuser=True).user)
     assert_resets_once(shown_link(admin.post("/admin/auth/user/", form, follow=True)))
 
 
+def test_a_switched_off_account_gets_no_reset(make_member, boss, client):
+    ada = make_member("ada").user
+    link = passwords.reset_path(ada)
+    User.objects.filter(pk=ada.pk).update(is_active=False)
+    assert "no longer works" in client.get(link, follow=True).text
+    form = {"action": "make_reset_link", "_selected_action": ada.pk}
+    page = logged_in(boss).post("/admin/auth/user/", form, follow=True).text
+    assert "ada is switched off" in page and "/accounts/reset/" not in page
+
+
+def test_a_new_password_lifts_the_lock_on_wrong_ones(make_member, client):
+    ada = make_member("ada").user
+    for _ in range(attempts.PASSWORDS_BY_PAIR.tries):
+        log_in(password="wrong")
+    assert log_in().status_code == 429
+    client.post(
+        client.get(passwords.reset_path(ada)).url, {"new_password1": NEW, "new_password2": NEW}
+    )
+    assert log_in(password=NEW).status_code == 302
+
+
+def test_an_invitation_outlives_the_account_that_made_it(make_staff, client):
+    helper = make_staff("helper")
+    link = shown_link(logged_in(helper).post("/admin/movies/invitation/add/", {"places": 1}))
+    logged_in(helper).post("/accounts/delete/", {"password": PASSWORD})
+    sign_up(client, path=link)
+    assert [user.username for user in User.objects.all()] == ["ada"]
+
+
 def by_the_member(member, staff):
-    client = client_of(member)
+    client = logged_in(member.user)
     assert "not your password" in client.post("/accounts/delete/", {"password": "wrong"}).text
     return client.post("/accounts/delete/", {"password": PASSWORD})
 
 
 def in_the_admin(member, staff):
     path = f"/admin/auth/user/{member.user_id}/delete/"
-    assert "stars" not in client_of(staff).get(path).text
-    return client_of(staff).post(path, {"post": "yes"})
+    assert "stars" not in logged_in(staff.user).get(path).text
+    return logged_in(staff.user).post(path, {"post": "yes"})
 
 
 def by_an_admin_action(member, staff):
     form = {"action": "delete_selected", "_selected_action": member.user_id, "post": "yes"}
-    return client_of(staff).post("/admin/auth/user/", form)
+    return logged_in(staff.user).post("/admin/auth/user/", form)
 
 
 @pytest.mark.parametrize("delete", [by_the_member, in_the_admin, by_an_admin_action])

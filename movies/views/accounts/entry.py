@@ -1,11 +1,10 @@
 """Signing up, logging in, and getting back in without a password."""
 
-from typing import Any
-
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -13,10 +12,10 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from movies.models import Invitation
-from movies.services.accounts import accounts, attempts, invitations
-from movies.views import accounts_forms as forms
+from movies.services.accounts import accounts, attempts, invitations, passwords
+from movies.views.accounts import forms
 
-ENDED = "Other devices are logged out, and any personal API keys are revoked."
+OTHERS_LOGGED_OUT = "Other devices are logged out, and any personal API keys are revoked."
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
@@ -24,7 +23,7 @@ class LogIn(auth_views.LoginView):
     form_class = forms.LogInForm
     template_name = "accounts/login.html"
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+    def get_context_data(self, **kwargs: object) -> dict[str, object]:
         return super().get_context_data(**kwargs, open=accounts.sign_up_is_open(self.request))
 
 
@@ -34,8 +33,13 @@ class NewPassword(auth_views.PasswordResetConfirmView):
     post_reset_login = True
     success_url = settings.LOGIN_REDIRECT_URL
 
-    def form_valid(self, form: Any) -> HttpResponse:
-        ended = f" {ENDED}" if form.user.last_login else ""
+    def get_user(self, uidb64: str) -> User | None:
+        """Return the link's account, unless it has been switched off and so cannot log in."""
+        user = super().get_user(uidb64)
+        return user if isinstance(user, User) and user.is_active else None
+
+    def form_valid(self, form: forms.NewPasswordForm) -> HttpResponse:
+        ended = f" {OTHERS_LOGGED_OUT}" if form.user.last_login else ""
         messages.success(self.request, f"Your new password is set.{ended}")
         return super().form_valid(form)
 
@@ -59,7 +63,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def _sign_up(request: HttpRequest, invitation: Invitation | None) -> HttpResponse:
     form = forms.SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_bound:
-        attempts.spend({attempts.SIGN_UPS_BY_ADDRESS: accounts.address_of(request)})
+        attempts.spend({attempts.SIGN_UPS_BY_ADDRESS: attempts.address_of(request)})
         if form.is_valid():
             user = form.save(commit=False)
             accounts.sign_up(user, invitation)
@@ -75,7 +79,7 @@ def _sign_up(request: HttpRequest, invitation: Invitation | None) -> HttpRespons
 def forgotten(request: HttpRequest) -> HttpResponse:
     form = forms.MailForm(request.POST if request.method == "POST" else None)
     if settings.MAIL_URL and form.is_valid():
-        accounts.mail_reset_links(form.cleaned_data["email"], accounts.address_of(request))
+        passwords.mail_reset_links(form.cleaned_data["email"], attempts.address_of(request))
         messages.success(request, "If an account has that address, a link is on its way to it.")
         return redirect("login")
     context = {"form": form, "can_mail": bool(settings.MAIL_URL)}
@@ -83,6 +87,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
 
 
 def _next(request: HttpRequest) -> str:
-    wanted = request.POST.get("next") or request.GET.get("next", "")
-    safe = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)
-    return wanted if safe else settings.LOGIN_REDIRECT_URL
+    """Return the page of this site to go on to after signing up."""
+    target = request.POST.get("next") or request.GET.get("next", "")
+    safe = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
+    return target if safe else settings.LOGIN_REDIRECT_URL

@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from movies.services.accounts import accounts
-from movies.views import accounts_forms as forms
-from movies.views.accounts_entry import ENDED, form_page
+from movies.views.accounts import forms
+from movies.views.accounts.entry import OTHERS_LOGGED_OUT, form_page
 
 
 @login_required
@@ -22,10 +22,10 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 @form_page
 def change_password(request: HttpRequest) -> HttpResponse:
-    form = forms.PasswordChangeForm(request, _member(request))
+    form = forms.PasswordChangeForm(request, user_of(request))
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        messages.success(request, f"Your password is changed. {ENDED}")
+        messages.success(request, f"Your password is changed. {OTHERS_LOGGED_OUT}")
         return redirect("account")
     return render(request, "accounts/change.html", {"form": form, "subject": "password"})
 
@@ -33,8 +33,8 @@ def change_password(request: HttpRequest) -> HttpResponse:
 @login_required
 @form_page
 def change_email(request: HttpRequest) -> HttpResponse:
-    user = _member(request)
-    form = forms.EmailForm(request, initial={"email": user.email})
+    user = user_of(request)
+    form = forms.EmailForm(request, {"email": user.email})
     if form.is_valid():
         user.email = form.cleaned_data["email"]
         user.save(update_fields=["email"])
@@ -50,13 +50,14 @@ def change_email(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest) -> HttpResponse:
     form = forms.ConfirmedForm(request)
     if form.is_valid():
-        accounts.delete(_member(request))
+        accounts.delete(user_of(request))
         logout(request)
         messages.success(request, "Your account and your ratings are deleted.")
         return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})
 
 
-def _member(request: HttpRequest) -> User:
+def user_of(request: HttpRequest) -> User:
+    """Return the account of someone who is known to be logged in."""
     assert isinstance(request.user, User)
     return request.user

@@ -1,0 +1,1 @@
+"""The account pages: `entry` gets people in, and `own` and `keys` are for those who are in."""

@@ -1,0 +1,23 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+
+from movies.views.accounts import entry, keys, own
+
+urlpatterns = [
+    path("accounts/", own.account, name="account"),
+    path("accounts/login/", entry.LogIn.as_view(), name="login"),
+    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("accounts/signup/", entry.sign_up, name="signup"),
+    path("accounts/password/", own.change_password, name="password_change"),
+    path("accounts/email/", own.change_email, name="email_change"),
+    path("accounts/delete/", own.delete, name="account_delete"),
+    path("accounts/reset/", entry.forgotten, name="password_reset"),
+    path(
+        "accounts/reset/<slug:uidb64>/<slug:token>/",
+        entry.NewPassword.as_view(),
+        name="password_reset_confirm",
+    ),
+    path("join/<slug:token>/", entry.join, name="join"),
+    path("keys/", keys.index, name="keys"),
+    path("keys/<int:key_id>/revoke/", keys.revoke, name="key_revoke"),
+]

@@ -1,7 +1,6 @@
 """The model page: the data, the running rebuild and the kept versions, with their buttons."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
@@ -30,7 +29,7 @@ def cancel(pk: int) -> str:
 def activate(pk: int) -> str:
     version = get_object_or_404(ModelVersion, pk=pk)
     versions.activate(version)
-    return f"Model {version} is active."
+    return f"Model {version} is active until the next rebuild, even an automatic one."
 
 
 @admin.register(ModelVersion)
@@ -44,7 +43,7 @@ class ModelPage(ReadOnlyAdmin):
             path("<int:pk>/activate/", self._button(activate), name="activate_version"),
         ]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         context = {
             **self.admin_site.each_context(request),
             "title": "Model",

@@ -1,12 +1,12 @@
 from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
-from movies.models.builds import Artifact, Chunk, ModelVersion
+from movies.models.builds import Artifact, Chunk, MemberTally, ModelVersion
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
 from movies.models.imports import Import, ImportChange, ImportRow, MissingFilm
 from movies.models.jobs import Job, JobPart
 from movies.models.keys import ApiKey
 from movies.models.lists import Collection, Feed, Mark, MovieNight
-from movies.models.ratings import Dataset, Rater, Rating, Tally
+from movies.models.ratings import Contribution, Dataset, Rater, Rating, Tally
 from movies.models.site import Site
 from movies.models.uploads import UploadPiece
 
@@ -17,6 +17,7 @@ __all__ = [
     "Attempt",
     "Chunk",
     "Collection",
+    "Contribution",
     "Dataset",
     "DistinctPair",
     "ExternalId",
@@ -29,6 +30,7 @@ __all__ = [
     "Job",
     "JobPart",
     "Mark",
+    "MemberTally",
     "MergedFilm",
     "MissingFilm",
     "ModelVersion",

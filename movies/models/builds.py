@@ -1,5 +1,6 @@
 from django.db import models
 
+from movies.models.films import Movie
 from movies.models.jobs import Job
 
 
@@ -13,6 +14,7 @@ class ModelVersion(models.Model):
     held_because = models.CharField(max_length=300, blank=True)
 
     ratings = models.BigIntegerField()
+    member_ratings = models.BigIntegerField(default=0, help_text="Those among them by members.")
     raters = models.BigIntegerField()
     films = models.BigIntegerField()
     has_stars = models.BooleanField(default=True)
@@ -21,6 +23,7 @@ class ModelVersion(models.Model):
 
     # The site's counters when the data was read.
     rating_changes = models.BigIntegerField()
+    erasures = models.BigIntegerField(default=0)
     films_revision = models.CharField(max_length=32)
 
     class Meta:
@@ -28,6 +31,21 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.pk}"
+
+
+class MemberTally(models.Model):
+    """How many of the members' ratings in a version gave a film this value."""
+
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="member_tallies")
+    # Unchecked, because a film may be deleted while a version is being built.
+    movie = models.ForeignKey(
+        Movie, models.CASCADE, related_name="member_tallies", db_constraint=False
+    )
+    half_stars = models.SmallIntegerField()
+    count = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.count} x {self.half_stars / 2:g} stars for film {self.movie_id}"
 
 
 class Artifact(models.Model):
@@ -49,6 +67,8 @@ class Artifact(models.Model):
 
 
 class Chunk(models.Model):
+    """A piece of a model file."""
+
     artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="chunks", db_index=False)
     number = models.PositiveIntegerField()
     data = models.BinaryField()

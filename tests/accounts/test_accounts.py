@@ -9,8 +9,8 @@ from django.test import Client
 from movies.models import Attempt, Invitation, Rater
 from movies.services.accounts import attempts, invitations, keys, passwords
 from movies.services.builds import training_data
-from movies.services.catalogue import crowd, snapshots
-from movies.services.ratings import ratings
+from movies.services.catalogue import snapshots
+from movies.services.ratings import counting, ratings
 from tests.accounts.steps import logged_in, shown_link
 from tests.support.processes import wait_until
 from tests.support.sample import ALIEN
@@ -250,13 +250,15 @@ def by_an_admin_action(member, staff):
 
 
 @pytest.mark.parametrize("delete", [by_the_member, in_the_admin, by_an_admin_action])
-def test_a_deleted_members_ratings_leave_the_tallies_and_the_next_model(member, staff, delete):
+def test_a_deleted_members_ratings_leave_the_next_model(member, staff, delete):
     def figures():
-        return crowd.summaries([ALIEN]), len(training_data.read(snapshots.current().catalogue))
+        counting.settle()
+        return len(training_data.read(snapshots.current().catalogue))
 
     before = figures()
+    counting.choose(member, counts_alone=True)
     ratings.rate(member, ALIEN, 0.5)
-    assert figures() != before
+    assert figures() == before + 1
     assert delete(member, staff).status_code == 302
     assert figures() == before
     assert not User.objects.filter(username="member").exists()

@@ -6,12 +6,12 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from movies.errors import InvalidInput, NotFound
-from movies.models import Rating, Site, Tally
+from movies.models import Rater, Rating, Site, Tally
 from movies.services.builds import training_data
-from movies.services.catalogue import crowd, films, snapshots
-from movies.services.ratings import ratings, tastes
+from movies.services.catalogue import films, snapshots
+from movies.services.ratings import counting, ratings, tastes
 from movies.stars import from_scale
-from tests.support.sample import ALIEN, HEAT, MATRIX, add_films
+from tests.support.sample import ALIEN, HEAT, MATRIX
 
 
 def tallies():
@@ -80,7 +80,6 @@ def test_tallies_follow_any_run_of_changes(member, make_member):
     ratings.delete_rater(people[1])
     films.delete([HEAT])
     assert tallies() == recount()
-    assert crowd.total_ratings() == Rating.objects.count()
 
 
 def test_repeating_a_rating_is_not_a_change(member):
@@ -90,20 +89,14 @@ def test_repeating_a_rating_is_not_a_change(member):
     assert Site.load().rating_changes == before
 
 
-def test_an_average_is_public_from_three_ratings_up(make_member):
-    add_films({7: "Sabrina (1995)"})
-    for name, stars in [("one", 5), ("two", 4)]:
-        ratings.rate(make_member(name), 7, stars)
-    assert crowd.summaries([7])[7] == crowd.Summary(2, None, None)
-    ratings.rate(make_member("three"), 7, 3)
-    assert crowd.summaries([7])[7] == crowd.Summary(3, 4, (0, 0, 0, 0, 0, 1, 0, 1, 0, 1))
-
-
 def test_the_fast_reader_gives_what_the_orm_gives(member):
     before_1970 = datetime(1969, 7, 20, 20, 17, 40, tzinfo=UTC)
-    ratings.apply(
-        [ratings.Change(member.pk, ALIEN, 1), ratings.Change(member.pk, HEAT, 9, before_1970)]
-    )
+    for rater in (member.pk, Rater.objects.first().pk):
+        ratings.apply(
+            [ratings.Change(rater, ALIEN, 1), ratings.Change(rater, HEAT, 9, before_1970)]
+        )
+    counting.choose(member, counts_alone=True)
+    counting.settle()
     frame = training_data.read(snapshots.current().catalogue)
     plain = [
         (row.rater_id, row.movie_id, row.stars, row.rated_at.timestamp() if row.rated_at else 0)

@@ -5,7 +5,7 @@ from django.db.models import F
 
 import recommender
 from movies.errors import Conflict
-from movies.models import Chunk, Job, ModelVersion, Rater
+from movies.models import Chunk, Job, ModelVersion, Rater, Rating
 from movies.services.builds import artifacts, rebuilds, versions
 from movies.services.catalogue import snapshots
 from movies.services.jobs import queue, runner
@@ -79,12 +79,20 @@ def test_a_roll_back_holds_until_the_data_changes(site):
 
 def test_an_automatic_rebuild_is_held_when_most_data_is_gone(site):
     before = version_in_use()
-    for rater in Rater.objects.all()[:130]:
-        ratings.delete_rater(rater)
+    lost = Rating.objects.filter(rater__in=Rater.objects.all()[:130])
+    ratings.apply([ratings.Change(*pair, None) for pair in lost.values_list("rater", "movie")])
     held = rebuild_automatically()
     assert "Most of the data is gone" in held.held_because
     assert version_in_use() == before
     assert rebuild().result["version"] == version_in_use()
+
+
+def test_a_deletion_makes_a_rebuild_due_and_no_gate_holds_it(site):
+    ModelVersion.objects.update(validation=3 * F("validation"))
+    let_time_pass(hours=1)
+    assert ratings.delete_raters(list(Rater.objects.values_list("pk", flat=True)[:130])) == 130
+    job = queue.wait(rebuilds.start_if_due())
+    assert (job.result["version"], job.result["held_because"]) == (version_in_use(), "")
 
 
 def test_an_automatic_rebuild_is_held_when_its_quality_collapses(site):

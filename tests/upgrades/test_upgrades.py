@@ -98,6 +98,13 @@ def test_members_and_a_service_get_personal_lists(upgraded):
     assert upgraded.read("shop", "service/recommendations/?user=u2")["basis"] == "personal"
 
 
+def test_neither_the_figures_nor_the_model_keep_members_ratings(upgraded):
+    # The data set has 21 ratings of this film, and each of the two members has one.
+    assert upgraded.read("second", "movies/260/")["ratings"]["count"] == 21
+    status = upgraded.read("operator", "versions/")
+    assert [version["ratings"] for version in status["results"]] == [status["ratings"] - 6]
+
+
 @pytest.mark.parametrize("format", ["csv", "json"])
 def test_an_export_imports_whole(upgraded, format):
     name = f"newcomer-{format}"

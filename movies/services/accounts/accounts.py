@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.models import Dataset, Invitation, Rater
 from movies.services.accounts import invitations, permissions
+from movies.services.builds import rebuilds
 from movies.services.ratings import raters, ratings
 
 logger = logging.getLogger(__name__)
@@ -66,12 +67,13 @@ def sign_up(user: User, invitation: Invitation | None) -> None:
 
 
 def delete(user: User) -> None:
-    """Delete an account with all that is its own. Its ratings leave the next model."""
+    """Delete an account with all that is its own, and rebuild the model without it."""
     with transaction.atomic():
         permissions.require_another_admin(user)
         for rater in Rater.objects.filter(user=user):
             ratings.delete_rater(rater)
         User.objects.filter(pk=user.pk).delete()
+        rebuilds.request_after_deletion()
     logger.info("Deleted account %s.", user.pk)
 
 

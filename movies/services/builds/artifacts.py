@@ -32,8 +32,10 @@ class Damaged(Exception):
 
 @dataclass(frozen=True)
 class LocalFile:
+    """A file as it was when it was looked at. Any later change to it gives another stamp."""
+
     path: str
-    stamp: tuple[int, int, int]
+    stamp: tuple[int, int, int]  # its inode, size and time of modification
 
 
 _verified: dict[str, LocalFile] = {}
@@ -52,7 +54,7 @@ def store(model: recommender.Model, version: ModelVersion, check: Callable[[], N
             info=model.info,
         )
         with draft.open("rb") as file:
-            for number, key in enumerate(_keys(artifact)):
+            for number, key in enumerate(_cache_keys(artifact)):
                 check()
                 data = file.read(CHUNK_BYTES)
                 Chunk.objects.create(artifact=artifact, number=number, data=data)
@@ -61,23 +63,24 @@ def store(model: recommender.Model, version: ModelVersion, check: Callable[[], N
 
 
 def local_file(artifact: Artifact, *, thorough: bool = False) -> LocalFile:
-    """This host's checked copy, fetched if it is missing or has been damaged.
+    """Return this host's checked copy of a model, and fetch it if it is missing or damaged.
 
-    `thorough` distrusts the seal on a file that this process has not met yet.
+    With `thorough`, a file that this process has not met yet is checked even if it is sealed.
     """
     known = _verified.get(artifact.sha256)
-    if known and known == _look(known.path):
+    if known and known == _stat(known.path):
         return known
     path = _path(artifact)
-    found = _look(str(path))
-    if thorough or found.stamp[1:] != (artifact.size, SEAL_NANOSECONDS):
+    file = _stat(str(path))
+    if thorough or file.stamp[1:] != (artifact.size, SEAL_NANOSECONDS):
         _repair(artifact, path)
-        found = _look(str(path))
-    _verified[artifact.sha256] = found
-    return found
+        file = _stat(str(path))
+    _verified[artifact.sha256] = file
+    return file
 
 
 def _repair(artifact: Artifact, path: Path) -> None:
+    """Seal the file if it is sound, and otherwise fetch it again."""
     with _fetch_lock():
         retry_at, failure = _failures.get(artifact.sha256, (0, None))
         if failure and time.monotonic() < retry_at:
@@ -107,7 +110,7 @@ def _fetch(artifact: Artifact, path: Path) -> None:
 
 
 def _chunks(artifact: Artifact, trust_cache: bool) -> Iterator[bytes]:
-    for number, key in enumerate(_keys(artifact)):
+    for number, key in enumerate(_cache_keys(artifact)):
         data = caching.get(key) if trust_cache else None
         if not isinstance(data, bytes):
             stored = artifact.chunks.filter(number=number).values_list("data", flat=True).first()
@@ -117,16 +120,18 @@ def _chunks(artifact: Artifact, trust_cache: bool) -> Iterator[bytes]:
 
 
 def delete(version: ModelVersion) -> None:
+    """Delete a version with its files, a chunk at a time so that members do not have to wait."""
     for artifact in version.artifacts.all():
-        for number in range(len(_keys(artifact))):
+        for number in range(len(_cache_keys(artifact))):
             artifact.chunks.filter(number=number).delete()
         if not Artifact.objects.filter(sha256=artifact.sha256).exclude(version=version).exists():
-            caching.forget(_keys(artifact))
+            caching.forget(_cache_keys(artifact))
     version.delete()
     remove_unused_files()
 
 
 def remove_unused_files() -> None:
+    """Delete this host's copies of models that no version has any more."""
     # Listed before the query: a file is put in place only after its row exists.
     paths = list(_folder().glob("*.model"))
     in_use = set(Artifact.objects.values_list("sha256", flat=True))
@@ -181,7 +186,7 @@ def _path(artifact: Artifact) -> Path:
     return _folder() / f"{artifact.sha256}.model"
 
 
-def _keys(artifact: Artifact) -> list[str]:
+def _cache_keys(artifact: Artifact) -> list[str]:
     return [f"model:{artifact.sha256}:{start}" for start in range(0, artifact.size, CHUNK_BYTES)]
 
 
@@ -190,7 +195,7 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _look(path: str) -> LocalFile:
+def _stat(path: str) -> LocalFile:
     try:
         status = os.stat(path)  # noqa: PTH116 - on every request, and a Path costs more
     except FileNotFoundError:

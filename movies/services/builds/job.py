@@ -1,40 +1,54 @@
-"""The rebuild job: ratings in, a new model version out."""
+"""The rebuild job: ratings in, a new model version out.
+
+It is safe to run again from any point. What it settles about members' ratings stays settled, a
+version that is not whole is never used, and one transaction both ends the job and switches.
+"""
 
 import time
-from typing import Any
 
+import numpy as np
 from django.db import transaction
 
 import recommender
-from movies.models import Job, ModelVersion, Site
+from movies.models import Job, MemberTally, ModelVersion, Site
+from movies.models.jobs import JsonObject
+from movies.services.base.bulk_writer import AdaptiveBatches
 from movies.services.builds import artifacts, training_data, versions
 from movies.services.catalogue import films, snapshots
 from movies.services.jobs.runner import Run
+from movies.services.ratings import counting
 from movies.services.ratings.raters import DEFAULT_METHOD
 
+# These stages' shares of the progress bar.
 READING, TRAINING = 0.25, 0.7
 
 
-def run(job: Run) -> dict[str, Any]:
+def run(job: Run) -> JsonObject:
+    """Build and store a version of every method, and activate it unless it is held back."""
     started = time.monotonic()
     versions.prune()
     artifacts.remove_drafts()
-    # Before the data: a rating that slips in between then counts as new for the next build.
-    snapshot = Site.load()
+    # Read before the data, so that a change or deletion in between calls for another build.
+    counters = Site.load()
     catalogue = snapshots.current().catalogue
 
     job.report(0, "Reading ratings")
-    frame = training_data.read(catalogue, lambda done: job.report(READING * done))
+    counting.settle(lambda done: job.report())
+    members = training_data.of_members(catalogue)
+    frame = training_data.read(catalogue, lambda done: job.report(READING * done), members)
     version = ModelVersion.objects.create(
         job=job.job,
         format=recommender.FORMAT,
         ratings=len(frame),
+        member_ratings=len(members),
         raters=frame["user"].nunique(),
         films=len(catalogue),
-        rating_changes=snapshot.rating_changes,
+        rating_changes=counters.rating_changes,
+        erasures=counters.erasures,
         films_revision=catalogue.revision,
     )
     try:
+        _store_tallies(version, members)
         job.report(stage="Training")
         for model in recommender.train_all(
             frame,
@@ -58,7 +72,20 @@ def run(job: Run) -> dict[str, Any]:
     return result
 
 
-def _finish(job: Run, version: ModelVersion) -> dict[str, Any]:
+def _store_tallies(version: ModelVersion, members: np.ndarray) -> None:
+    """Tally the very ratings that the models are trained on, so that figures and models agree."""
+    values, counts = np.unique(members[:, 1:3], axis=0, return_counts=True)
+    rows = np.column_stack([values, counts]).tolist()
+    batches = AdaptiveBatches(2000)
+    for part in batches.slices(len(rows)):
+        with batches.take():
+            MemberTally.objects.bulk_create(
+                MemberTally(version=version, movie_id=film, half_stars=half_stars, count=count)
+                for film, half_stars, count in rows[part]
+            )
+
+
+def _finish(job: Run, version: ModelVersion) -> JsonObject:
     with transaction.atomic():
         # Read again: someone may have asked for this rebuild since it began.
         if Job.objects.select_for_update().get(pk=job.job.pk).automatic:
@@ -68,5 +95,5 @@ def _finish(job: Run, version: ModelVersion) -> dict[str, Any]:
         result = {"version": version.pk, "held_because": version.held_because}
         job.succeed(result)
         if not version.held_because:
-            versions.activate(version)
+            versions.activate(version, just_built=True)
     return result

@@ -3,9 +3,10 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import Sum
 from django.utils import timezone
 
-from movies.models import Job, ModelVersion, Movie, Site
+from movies.models import Dataset, Job, ModelVersion, Movie, Site, Tally
 from movies.services.builds import versions
 from movies.services.jobs import queue
 
@@ -21,6 +22,12 @@ def request(*, after_import: bool = False) -> Job:
     return queue.enqueue(KIND, join_running=not after_import)
 
 
+def request_after_deletion() -> None:
+    """Replace the active model at once, without the usual rest since the last rebuild."""
+    if versions.active():
+        queue.enqueue(KIND, automatic=True, join_running=False)
+
+
 def replace_damaged() -> None:
     """Rebuild because the active model cannot be read, unless that has just been tried."""
     if not queue.is_resting(KIND):
@@ -32,11 +39,12 @@ def latest() -> Job | None:
 
 
 def changes_since(version: ModelVersion | None) -> int:
-    """Ratings added, changed or removed since a version read its data."""
+    """Return how many ratings were added, changed or removed since a version read its data."""
     return Site.load().rating_changes - (version.rating_changes if version else 0)
 
 
 def start_if_due() -> Job | None:
+    """Start an automatic rebuild if one is due, and the last one ended long enough ago."""
     return queue.enqueue(KIND, automatic=True) if _is_rested() and _is_due() else None
 
 
@@ -55,12 +63,23 @@ def _is_rested() -> bool:
 def _is_due() -> bool:
     # The newest, not the active one: a held or rolled-back build is not simply made again.
     newest = ModelVersion.objects.filter(whole=True).first()
-    if newest is None or versions.active() is None:
+    active = versions.active()
+    if newest is None or active is None:
         return Movie.objects.exists()
+    if versions.holds_erased_data(active):
+        return True
     changes = changes_since(newest)
     if not changes and Site.load().films_revision == newest.films_revision:
         return False
     hours, enough = settings.REBUILD_AFTER_HOURS, settings.REBUILD_AFTER_RATINGS
     on_schedule = hours > 0 and timezone.now() - newest.created_at >= timedelta(hours=hours)
-    many_new = enough > 0 and changes >= min(enough, max(1, ENOUGH_GROWTH * newest.ratings))
-    return on_schedule or many_new
+    if on_schedule or not enough:
+        return on_schedule
+    return changes >= min(enough, max(1, ENOUGH_GROWTH * _size_of_site(newest)))
+
+
+def _size_of_site(version: ModelVersion) -> int:
+    """Return a version's number of ratings, with the members' that are still waiting to count."""
+    of_members = Tally.objects.filter(dataset__name=Dataset.MEMBERS)
+    stored = of_members.aggregate(all=Sum("count", default=0))["all"]
+    return version.ratings - version.member_ratings + stored

@@ -22,16 +22,30 @@ MIN_RATERS_TO_JUDGE = 100
 
 
 def active() -> ModelVersion | None:
-    """The version in use. One in another release's format counts as none."""
+    """Return the version in use. One in another release's format counts as none."""
     version = Site.load().active_version
     return version if version and version.format == recommender.FORMAT else None
 
 
-def activate(version: ModelVersion) -> None:
-    """Switch every host to a version: a new one, a held one, or an older one."""
+def holds_erased_data(version: ModelVersion) -> bool:
+    """Say whether a rater was deleted, or stopped counting alone, after a version read its data."""
+    return version.erasures < Site.load().erasures
+
+
+def activate(version: ModelVersion, *, just_built: bool = False) -> None:
+    """Switch every host to a version: a new one, a held one, or an older one.
+
+    One that was just built goes in even if someone was deleted meanwhile, and the next rebuild
+    follows it. Otherwise a busy service would never get a new model.
+    """
     if version.format != recommender.FORMAT:
         raise Conflict(f"Model {version} is in another release's format. Rebuild instead.")
     with transaction.atomic():
+        if version.erasures < _lock_site().erasures and not just_built:
+            raise Conflict(
+                f"Model {version} may hold the ratings of someone who has since been deleted or"
+                " has withdrawn them, so it cannot be activated. Rebuild instead."
+            )
         if not ModelVersion.objects.filter(pk=version.pk, whole=True).update(held_because=""):
             raise Conflict(f"Model {version} is not whole.")
         Site.change(active_version=version, crowd_revision=new_token())
@@ -40,10 +54,12 @@ def activate(version: ModelVersion) -> None:
 
 
 def reason_to_hold(new: ModelVersion) -> str:
+    """Return why an automatic rebuild should not replace the active version, or ""."""
     old = active()
-    if old is None:
+    if old is None or holds_erased_data(old):
         return ""
-    if new.ratings < MIN_RATINGS_SHARE * old.ratings:
+    # Members' ratings are left out, since those only ever go by their owners' choice.
+    if new.ratings - new.member_ratings < MIN_RATINGS_SHARE * (old.ratings - old.member_ratings):
         return f"Most of the data is gone: {new.ratings:,} ratings, down from {old.ratings:,}."
     if (
         old.validation
@@ -56,15 +72,18 @@ def reason_to_hold(new: ModelVersion) -> str:
 
 
 def prune(before: ModelVersion | None = None) -> None:
-    """Keep the active version and the newest others. Only a rebuild may call this.
+    """Delete all versions but the active one and the newest that could still be activated.
 
-    One that has finished names its version, for the next may already be making a later one.
+    Only a rebuild may call this. One that has finished passes its own version as `before`, since
+    the next rebuild may already be making a later one.
     """
     with transaction.atomic():
-        others = ModelVersion.objects.exclude(pk=Site.load().active_version_id or 0)
-        keep = list(others.filter(whole=True).values_list("pk", flat=True)[:KEEP_BESIDE_ACTIVE])
-        # From here on none of them can be activated.
-        others.exclude(pk__in=keep).update(whole=False)
+        site = _lock_site()
+        others = ModelVersion.objects.exclude(pk=site.active_version_id or 0)
+        usable = others.filter(whole=True, erasures__gte=site.erasures)
+        keep = list(usable.values_list("pk", flat=True)[:KEEP_BESIDE_ACTIVE])
+        # From here on none of the rest can be activated.
+        others.exclude(pk__in=keep).filter(whole=True).update(whole=False)
     unwanted = ModelVersion.objects.filter(whole=False)
     for version in unwanted.filter(pk__lt=before.pk) if before else unwanted:
         discard(version)
@@ -77,3 +96,8 @@ def discard(version: ModelVersion) -> None:
             artifacts.delete(version)
     except (DatabaseError, InterfaceError, OSError) as error:
         logger.warning("Could not delete model %s: %s", version, error)
+
+
+def _lock_site() -> Site:
+    """Return the site's row, locked so that no switch or deletion overlaps the caller's work."""
+    return Site.objects.select_for_update().get_or_create(pk=1)[0]

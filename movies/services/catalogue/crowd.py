@@ -1,19 +1,32 @@
-"""What everyone together thinks of each film."""
+"""What everyone together thinks of each film. Every figure that others may see comes from here.
 
-from collections.abc import Iterable
+A data set's or a service's ratings count as soon as they are stored. Members' ratings count only as
+the active model version has them, so no figure moves when a member rates a film.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from django.db.models.functions import Coalesce
 
+from movies.models import Dataset, Movie
 from movies.services.base import sql
 from movies.services.catalogue.arrays import Catalogue
 
-# With fewer ratings than this, an average would give away one person's.
+# A film needs this many ratings before its average is shown or used to order films.
 PUBLIC_FROM = 3
 # Averages are drawn towards the site's mean by this many imaginary ratings.
 DAMPING = 10
-ACTIVE_TALLIES = "movies_tally JOIN movies_dataset d ON d.id = dataset_id AND d.state = 'active'"
+# The ratings that count, as one table. It is SQL because lists read it on every request.
+_COUNTED = f"""(
+    SELECT movie_id, half_stars, count FROM movies_tally JOIN movies_dataset d ON d.id = dataset_id
+    WHERE d.state = '{Dataset.State.ACTIVE}' AND d.name <> '{Dataset.MEMBERS}'
+    UNION ALL
+    SELECT movie_id, half_stars, count FROM movies_membertally
+    WHERE version_id = (SELECT active_version_id FROM movies_site)
+) AS counted"""
 
 
 @dataclass(frozen=True)
@@ -26,13 +39,11 @@ class Summary:
 
 
 def summaries(movie_ids: Iterable[int]) -> dict[int, Summary]:
-    """Up-to-the-moment figures for these films."""
+    """Return the present figures of these films, by id."""
     spreads = {movie_id: [0] * 10 for movie_id in movie_ids}
     for batch in sql.batches(list(spreads)):
-        marks = ", ".join(["%s"] * len(batch))
-        query = (
-            f"SELECT movie_id, half_stars, count FROM {ACTIVE_TALLIES} WHERE movie_id IN ({marks})"
-        )
+        places = ", ".join(["%s"] * len(batch))
+        query = f"SELECT movie_id, half_stars, count FROM {_COUNTED} WHERE movie_id IN ({places})"
         for movie_id, half_stars, count in sql.rows(query, batch):
             spreads[movie_id][half_stars - 1] += count
     return {movie_id: _summary(spread) for movie_id, spread in spreads.items()}
@@ -47,7 +58,15 @@ def _summary(spread: list[int]) -> Summary:
 
 
 def total_ratings() -> int:
-    return sql.rows(f"SELECT COALESCE(SUM(count), 0) FROM {ACTIVE_TALLIES}")[0][0]
+    """Return how many ratings count."""
+    return sql.rows(f"SELECT COALESCE(SUM(count), 0) FROM {_COUNTED}")[0][0]
+
+
+def has_values_besides(*half_stars: int) -> bool:
+    """Say whether any rating that counts has another value than these."""
+    places = ", ".join(["%s"] * len(half_stars))
+    query = f"SELECT 1 FROM {_COUNTED} WHERE count > 0 AND half_stars NOT IN ({places}) LIMIT 1"
+    return bool(sql.rows(query, half_stars))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +81,7 @@ class Crowd:
 
     @cached_property
     def damped_averages(self) -> np.ndarray:
+        """Each film's average, drawn towards the site's mean; 0 if it has too few ratings."""
         mean = self.star_sums.sum() / max(1, self.counts.sum())
         damped = (self.star_sums + DAMPING * mean) / (self.counts + DAMPING)
         return np.where(self.counts >= PUBLIC_FROM, damped, 0)
@@ -78,6 +98,7 @@ class Crowd:
 
     @cached_property
     def liking(self) -> np.ndarray:
+        """Each film's likes, times the damped share of its ratings that are likes."""
         public = self.counts >= PUBLIC_FROM
         return np.where(public, self.likes**2 / (self.counts + DAMPING), 0)
 
@@ -94,25 +115,22 @@ class Crowd:
 
 
 def read(catalogue: Catalogue) -> Crowd:
-    counts, half_star_sums, likes = _columns(
-        catalogue,
-        3,
+    """Read the figures of every film in a catalogue."""
+    rated = sql.rows(
         "SELECT movie_id, SUM(count), SUM(count * half_stars),"
         " SUM(CASE WHEN half_stars >= 8 THEN count ELSE 0 END)"
-        f" FROM {ACTIVE_TALLIES} GROUP BY movie_id",
+        f" FROM {_COUNTED} GROUP BY movie_id"
     )
-    votes, scores = _columns(
-        catalogue,
-        2,
-        "SELECT id, public_votes, COALESCE(public_score, 0) FROM movies_movie"
-        " WHERE public_votes > 0",
+    counts, half_star_sums, likes = _by_position(catalogue, rated, width=3)
+    voted = Movie.objects.filter(public_votes__gt=0).values_list(
+        "id", "public_votes", Coalesce("public_score", 0.0)
     )
+    votes, scores = _by_position(catalogue, list(voted), width=2)
     return Crowd(counts.astype(np.int64), half_star_sums / 2, likes, votes, scores)
 
 
-def _columns(catalogue: Catalogue, width: int, query: str) -> np.ndarray:
-    """Spread rows of (film id, values...) over the catalogue's positions."""
-    rows = sql.rows(query)
+def _by_position(catalogue: Catalogue, rows: Sequence[tuple], width: int) -> np.ndarray:
+    """Spread rows of (film id, values...) over the catalogue, as `width` x films."""
     positions = catalogue.positions(row[0] for row in rows)
     values = np.array([row[1:] for row in rows], float).reshape(len(rows), width)
     columns = np.zeros((width, len(catalogue)))

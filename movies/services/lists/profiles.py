@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from movies.services.catalogue import snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.crowd import DAMPING, PUBLIC_FROM
 from movies.services.ratings.tastes import Taste
 from movies.stars import HALF_STARS
@@ -17,6 +17,8 @@ MIN_DIFFERENCE = 0.5
 
 @dataclass(frozen=True)
 class Group:
+    """Someone's ratings of one genre or decade, or of all films."""
+
     label: str
     count: int
     average: float
@@ -25,7 +27,9 @@ class Group:
 
 @dataclass(frozen=True)
 class Difference:
-    film: Film
+    """A film on which someone disagrees with the crowd."""
+
+    film: CatalogueFilm
     stars: float
     crowd_average: float
 
@@ -41,6 +45,7 @@ class Profile:
 
 
 def profile(taste: Taste) -> Profile:
+    """Sum up someone's ratings, and compare them with the averages that anyone may see."""
     snapshot = snapshots.current()
     catalogue, crowd = snapshot.catalogue, snapshot.crowd
     positions = catalogue.positions(taste.ratings)
@@ -58,11 +63,11 @@ def profile(taste: Taste) -> Profile:
 
     def differences(sign: int) -> list[Difference]:
         # To differ from a handful of people says less than to differ from hundreds.
-        telling = sign * gaps * counts / (counts + DAMPING)
+        weights = sign * gaps * counts / (counts + DAMPING)
         far = np.flatnonzero(sign * gaps >= MIN_DIFFERENCE)
         return [
             Difference(catalogue.at(positions[index]), stars.item(index), averages.item(index))
-            for index in far[np.argsort(-telling[far], kind="stable")[:DIFFERENCES]]
+            for index in far[np.argsort(-weights[far], kind="stable")[:DIFFERENCES]]
         ]
 
     sets, set_of = np.unique(catalogue.genre_set_of[positions], return_inverse=True)

@@ -11,11 +11,12 @@ DEFAULT_METHOD = "learned"
 
 
 def active_dataset(name: str) -> Dataset:
-    """The data set of this name, started empty if there is none."""
+    """Return the data set of this name, and start an empty one if there is none."""
     return Dataset.objects.get_or_create(name=name, state=Dataset.State.ACTIVE)[0]
 
 
 def of_member(user: User) -> Rater:
+    """Return an account's rater, and make it if there is none yet."""
     try:
         return user.rater
     except Rater.DoesNotExist:
@@ -25,7 +26,7 @@ def of_member(user: User) -> Rater:
 
 
 def member(name: str) -> Rater:
-    """Never a data set's or a service's user of the same name."""
+    """Return the member of this name, and never a data set's or a service's user."""
     user = User.objects.filter(username=name).first() if name.isprintable() else None
     if user is None:
         raise NotFound(f"There is no member {name[:80]!r}.")
@@ -33,27 +34,27 @@ def member(name: str) -> Rater:
 
 
 def find(name: str) -> Rater:
-    """A member's name, a data set's user id, or `DATASET:ID`.
+    """Return the rater named by a member's name, a data set's user id, or `DATASET:ID`.
 
     The word `dataset` stands for any data set, and `member:NAME` always means a member.
     """
     prefix, _, rest = name.partition(":")
-    others = Rater.objects.in_use().filter(user=None).select_related("dataset")
-    found = []
+    others = Rater.objects.non_members().select_related("dataset")
+    matches = []
     if name.isprintable():
-        found = list(others.filter(key=name))
+        matches = list(others.filter(key=name))
         if prefix == "dataset":
-            found += others.filter(key=rest)
+            matches += others.filter(key=rest)
         elif rest:
-            found += others.filter(key=rest, dataset__name=prefix)
+            matches += others.filter(key=rest, dataset__name=prefix)
         username = rest if prefix == "member" else name
-        found += map(of_member, User.objects.filter(username=username))
-    if not found:
+        matches += map(of_member, User.objects.filter(username=username))
+    if not matches:
         raise NotFound(f"There is no member or data set user {name[:80]!r}.")
-    if len(found) > 1:
-        choices = [f"member:{rater}" if rater.user_id else str(rater) for rater in found]
+    if len(matches) > 1:
+        choices = [f"member:{rater}" if rater.user_id else str(rater) for rater in matches]
         raise InvalidInput(f"The user {name!r} is ambiguous. Write {' or '.join(choices)}.")
-    return found[0]
+    return matches[0]
 
 
 def check_method(method: str) -> str:

@@ -1,7 +1,11 @@
-"""Writing ratings. Every change passes through `apply`, which keeps the tallies in step."""
+"""Writing and deleting ratings, with the tallies kept in step.
+
+Every writer takes its locks in one order, so that no two can deadlock: raters, then films, then
+tallies, and the site's row last. A writer may skip a step, but never go back to an earlier one.
+"""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -10,13 +14,13 @@ from django.db.models import F
 from django.utils import timezone
 
 from movies.errors import NotFound
-from movies.models import Rater, Rating, Site
+from movies.models import Contribution, Mark, Rater, Rating, Site, Tally
 from movies.services.base import sql
-from movies.services.catalogue import snapshots
+from movies.services.catalogue import films, snapshots
 from movies.services.ratings import marks
 from movies.stars import half_stars
 
-Pair = tuple[int, int]
+Pair = tuple[int, int]  # a rater's id and a film's
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +31,16 @@ class Change:
     rated_at: datetime | None = None
 
 
+@dataclass(frozen=True)
+class Locked:
+    """The raters and films that `lock` found still there."""
+
+    dataset_of: dict[int, int]  # by rater id
+    movie_ids: set[int]
+
+
 def rate(rater: Rater, movie_id: int, stars: object) -> float | None:
-    """Give or change a rating. Returns the stars that it replaced."""
+    """Give or change a rating, and return the stars that it replaced."""
     return _set(rater, movie_id, half_stars(stars))
 
 
@@ -44,6 +56,7 @@ def rate_many(rater: Rater, stars_of: Mapping[int, float]) -> None:
 
 
 def unrate(rater: Rater, movie_id: int) -> float | None:
+    """Remove a rating, and return the stars that it had."""
     return _set(rater, movie_id, None)
 
 
@@ -63,87 +76,105 @@ def apply(
     Returns the half stars that each (rater, film) had before, where it had any.
     """
     latest = {(change.rater_id, change.movie_id): change for change in changes}
-    adapt = connection.ops.adapt_datetimefield_value
     with transaction.atomic():
-        dataset_of = _lock_raters({rater_id for rater_id, _ in latest})
-        _hold_films(latest)
+        locked = lock({rater_id for rater_id, _ in latest}, {movie_id for _, movie_id in latest})
+        if any(rater_id not in locked.dataset_of for rater_id, _ in latest):
+            raise NotFound("The user has been deleted.")
+        rated = [pair for pair, change in latest.items() if change.half_stars]
+        if any(movie_id not in locked.movie_ids for _, movie_id in rated):
+            raise NotFound("A rated film has just been deleted, so no rating was stored.")
         before = _existing(list(latest))
-        writes, removals = [], []
-        tallies: Counter[tuple[int, int, int]] = Counter()
-        changed = 0
-        for pair, change in latest.items():
-            old, new = before.get(pair), change.half_stars
-            if new is not None and (new != old or change.rated_at):
-                writes.append((*pair, new, adapt(change.rated_at or undated_at)))
-            if new != old:
-                changed += 1
-                if old:
-                    tallies[change.movie_id, dataset_of[change.rater_id], old] -= 1
-                if new is None:
-                    removals.append(pair)
-                else:
-                    tallies[change.movie_id, dataset_of[change.rater_id], new] += 1
-        sql.execute_many(
-            "INSERT INTO movies_rating (rater_id, movie_id, half_stars, rated_at)"
-            " VALUES (%s, %s, %s, %s) ON CONFLICT (rater_id, movie_id)"
-            " DO UPDATE SET half_stars = excluded.half_stars, rated_at = excluded.rated_at",
-            writes,
-        )
-        sql.execute_many(
-            "DELETE FROM movies_rating WHERE rater_id = %s AND movie_id = %s", removals
-        )
-        # In one order for everyone, so that two writers cannot deadlock.
-        sql.execute_many(
-            "INSERT INTO movies_tally (movie_id, dataset_id, half_stars, count)"
-            " VALUES (%s, %s, %s, %s) ON CONFLICT (movie_id, dataset_id, half_stars)"
-            " DO UPDATE SET count = movies_tally.count + excluded.count",
-            sorted((*key, count) for key, count in tallies.items() if count),
-        )
+        changed = _write(latest, before, locked.dataset_of, undated_at)
         if not keep_watchlist:
-            marks.leave_watchlist(pair for pair, change in latest.items() if change.half_stars)
+            marks.leave_watchlist(rated)
         if changed:
             Site.change(rating_changes=F("rating_changes") + changed)
     return before
 
 
 def delete_rater(rater: Rater) -> None:
-    """Delete a rater with all that is theirs. Their ratings leave the next model."""
     delete_raters([rater.pk])
 
 
-def delete_raters(rater_ids: Sequence[int]) -> None:
+def delete_raters(rater_ids: Sequence[int]) -> int:
+    """Delete raters with all that is theirs, and return how many were still there.
+
+    This makes a rebuild due, which no gate holds back, and no older version can be activated again.
+    """
     with transaction.atomic():
-        _lock_raters(set(rater_ids))
-        rated = Rating.objects.filter(rater__in=rater_ids).values_list("rater_id", "movie_id")
-        apply([Change(*pair, None) for pair in rated])
-        Rater.objects.filter(pk__in=rater_ids).delete()
+        dataset_of = _lock_raters(rater_ids)
+        if not dataset_of:
+            return 0
+        rated = Rating.objects.filter(rater__in=dataset_of)
+        contributions = Contribution.objects.filter(rater__in=dataset_of)
+        marked = Mark.objects.filter(rater__in=dataset_of)
+        _hold_films(
+            rated.values_list("movie", flat=True).union(
+                contributions.values_list("movie"), marked.values_list("movie")
+            )
+        )
+        before = {
+            (rater_id, movie_id): value
+            for rater_id, movie_id, value in rated.values_list("rater", "movie", "half_stars")
+        }
+        _write({pair: Change(*pair, None) for pair in before}, before, dataset_of)
+        contributions.erase()
+        Rater.objects.filter(pk__in=dataset_of).delete()
+        Site.change(rating_changes=F("rating_changes") + len(before), erasures=F("erasures") + 1)
+    return len(dataset_of)
 
 
-def _lock_raters(rater_ids: set[int]) -> dict[int, int]:
-    """Hold off other writers for these raters. Returns each one's data set."""
+def delete_of_films(dataset_name: str, movie_ids: Sequence[int]) -> None:
+    """Delete one data set's ratings of these films.
+
+    It locks no rater, so the caller may already hold the films. While they are locked, nobody else
+    can be writing a rating of them.
+    """
+    with transaction.atomic():
+        films.lock(movie_ids)
+        removed = 0
+        for batch in sql.batches(movie_ids):
+            theirs = Rating.objects.filter(movie__in=batch, rater__dataset__name=dataset_name)
+            removed += theirs.delete()[0]
+            Tally.objects.filter(movie__in=batch, dataset__name=dataset_name).delete()
+        if removed:
+            Site.change(rating_changes=F("rating_changes") + removed)
+
+
+def lock(rater_ids: Collection[int], movie_ids: Collection[int]) -> Locked:
+    """Keep these raters and films from being deleted until the commit, and say which still exist.
+
+    Other writers for the same raters wait. Call it before `apply`, in the same transaction, to
+    leave out the changes whose rater or film has gone, which would otherwise fail the whole batch.
+    """
+    dataset_of = _lock_raters(rater_ids)
+    return Locked(dataset_of, _hold_films(movie_ids))
+
+
+def _lock_raters(rater_ids: Collection[int]) -> dict[int, int]:
+    """Lock those of the raters that exist, and return each one's data set."""
     dataset_of: dict[int, int] = {}
     for batch in sql.batches(sorted(rater_ids)):
         raters = Rater.objects.select_for_update(no_key=True).filter(pk__in=batch).order_by("pk")
         dataset_of.update(raters.values_list("pk", "dataset_id"))
-    if len(dataset_of) < len(rater_ids):
-        raise NotFound("The user has been deleted.")
     return dataset_of
 
 
-def _hold_films(changes: Mapping[Pair, Change]) -> None:
-    """What a foreign key would do: rated films exist, and none is deleted before the commit."""
-    lock = " FOR KEY SHARE" if connection.features.has_select_for_update else ""
-    gone = {change.movie_id for change in changes.values() if change.half_stars}
-    for batch in sql.batches(sorted({movie_id for _, movie_id in changes})):
+def _hold_films(movie_ids: Iterable[int]) -> set[int]:
+    """Return those of the films that exist, and hold them as a foreign key would."""
+    # The ORM has no shared lock, and an exclusive one would make a film's raters queue.
+    shared_lock = " FOR KEY SHARE" if connection.features.has_select_for_update else ""
+    held: set[int] = set()
+    for batch in sql.batches(sorted(movie_ids)):
         places = ", ".join(["%s"] * len(batch))
-        query = f"SELECT id FROM movies_movie WHERE id IN ({places}) ORDER BY id{lock}"
-        gone.difference_update(id for (id,) in sql.rows(query, batch))
-    if gone:
-        raise NotFound("A rated film has just been deleted, so no rating was stored.")
+        query = f"SELECT id FROM movies_movie WHERE id IN ({places}) ORDER BY id{shared_lock}"
+        held.update(movie_id for (movie_id,) in sql.rows(query, batch))
+    return held
 
 
 def _existing(pairs: list[Pair]) -> dict[Pair, int]:
-    found = {}
+    """Return the half stars of those pairs that have a rating."""
+    stored = {}
     for batch in sql.batches(pairs, 500):
         values = ", ".join(["(%s, %s)"] * len(batch))
         query = (
@@ -151,5 +182,45 @@ def _existing(pairs: list[Pair]) -> dict[Pair, int]:
             " JOIN movies_rating ON rater_id = wanted.column1 AND movie_id = wanted.column2"
         )
         for rater_id, movie_id, value in sql.rows(query, [id for pair in batch for id in pair]):
-            found[rater_id, movie_id] = value
-    return found
+            stored[rater_id, movie_id] = value
+    return stored
+
+
+def _write(
+    changes: Mapping[Pair, Change],
+    before: Mapping[Pair, int],
+    dataset_of: Mapping[int, int],
+    undated_at: datetime | None = None,
+) -> int:
+    """Write the ratings and their tallies, and return how many ratings now have other stars."""
+    adapt = connection.ops.adapt_datetimefield_value
+    writes, removals = [], []
+    tallies: Counter[tuple[int, int, int]] = Counter()
+    changed = 0
+    for pair, change in changes.items():
+        old, new = before.get(pair), change.half_stars
+        if new is not None and (new != old or change.rated_at):
+            writes.append((*pair, new, adapt(change.rated_at or undated_at)))
+        if new != old:
+            changed += 1
+            if old:
+                tallies[change.movie_id, dataset_of[change.rater_id], old] -= 1
+            if new is None:
+                removals.append(pair)
+            else:
+                tallies[change.movie_id, dataset_of[change.rater_id], new] += 1
+    sql.execute_many(
+        "INSERT INTO movies_rating (rater_id, movie_id, half_stars, rated_at)"
+        " VALUES (%s, %s, %s, %s) ON CONFLICT (rater_id, movie_id)"
+        " DO UPDATE SET half_stars = excluded.half_stars, rated_at = excluded.rated_at",
+        writes,
+    )
+    sql.execute_many("DELETE FROM movies_rating WHERE rater_id = %s AND movie_id = %s", removals)
+    sql.execute_many(
+        "INSERT INTO movies_tally (movie_id, dataset_id, half_stars, count)"
+        " VALUES (%s, %s, %s, %s) ON CONFLICT (movie_id, dataset_id, half_stars)"
+        " DO UPDATE SET count = movies_tally.count + excluded.count",
+        # Sorted, so that every writer locks the tallies in the same order.
+        sorted((*key, count) for key, count in tallies.items() if count),
+    )
+    return changed

@@ -65,7 +65,7 @@ def of_each(rater_ids: Sequence[int]) -> list[Taste]:
 
 
 def given(ratings: Mapping[str, object]) -> Taste:
-    """A taste from film names and stars, oldest first. Nothing is stored."""
+    """Return the taste of these film names and stars, oldest first, and store nothing."""
     if len(ratings) > MAX_GIVEN_RATINGS:
         raise InvalidInput(f"Give at most {MAX_GIVEN_RATINGS:,} ratings, not {len(ratings):,}.")
     stars = [half_stars(value) / 2 for value in ratings.values()]

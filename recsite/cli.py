@@ -20,6 +20,7 @@ NEED_A_SITE = {
     "evaluate",
     "export_ratings",
     "import_ratings",
+    "merge_films",
     "predict",
     "rebuild",
     "recommend",

@@ -1,11 +1,16 @@
-from typing import Any
+"""The form with which a data set is uploaded, and questions about its files are answered."""
+
+from collections.abc import Sequence
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 
 from movies.errors import InvalidInput
-from movies.services.datasets import orders, uploads
-from movies.services.datasets.headings import ASKABLE
-from movies.services.datasets.orders import Order
+from movies.formats.datasets.columns import ASKABLE
+from movies.services.datasets import uploads
+from movies.services.datasets.requests import ID_KINDS, ImportRequest
+
+WORK_IT_OUT = ("", "Work it out")
 
 
 class ManyFilesInput(forms.FileInput):
@@ -15,12 +20,19 @@ class ManyFilesInput(forms.FileInput):
 class ManyFilesField(forms.FileField):
     widget = ManyFilesInput
 
-    def clean(self, data: Any, initial: Any = None) -> Any:
+    def clean(self, data: Sequence[UploadedFile], initial: object = None) -> list[UploadedFile]:
         return [forms.FileField.clean(self, file, initial) for file in data or ()]
 
 
+def _column_field(fact: str, hint: str = "") -> forms.CharField:
+    help_text = f"Its heading or its number. {hint}".strip()
+    return forms.CharField(
+        label=f"{fact} column", help_text=help_text, required=False, max_length=200
+    )
+
+
 class UploadForm(forms.Form):
-    """Labels name the command's options, since its messages are shown here too."""
+    """The fields after `upload` have the names by which a `NeedsAnswer` asks for them."""
 
     chosen = ManyFilesField(
         label="Files",
@@ -28,47 +40,42 @@ class UploadForm(forms.Form):
         help_text="A ZIP, one table of ratings, or ratings, films, links and tags together.",
     )
     upload = forms.CharField(required=False, max_length=32, widget=forms.HiddenInput)
-    name = forms.CharField(
-        label="Name (--name)", required=False, help_text="Empty: after the folder or file."
-    )
+    name = forms.CharField(required=False, help_text="Leave it empty to use the file's name.")
     replace = forms.BooleanField(
-        label="Replace (--replace)", help_text="Another data set of that name.", required=False
+        required=False, help_text="Replace a data set that has this name or these ratings."
     )
     scale = forms.CharField(
-        label="Scale (--scale)", required=False, help_text="The highest rating, thumbs or likes."
+        required=False, help_text="The highest rating, such as 10, or “thumbs” or “likes”."
     )
     ids = forms.ChoiceField(
-        label="Film ids (--ids)",
-        required=False,
-        choices=[("", "Work it out"), *orders.ID_KINDS.items()],
+        label="Film ids", required=False, choices=[WORK_IT_OUT, *ID_KINDS.items()]
     )
     date_order = forms.ChoiceField(
-        label="Dates (--date-order)",
+        label="Dates",
         required=False,
-        choices=[("", "Work it out"), ("dmy", "31/12/2024 (dmy)"), ("mdy", "12/31/2024 (mdy)")],
+        choices=[WORK_IT_OUT, ("dmy", "Day first: 31/12/2024"), ("mdy", "Month first: 12/31/2024")],
     )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for fact in ASKABLE:
-            label = f"{fact.capitalize()} column (--{fact}-column)"
-            self.fields[fact] = forms.CharField(label=label, required=False, max_length=200)
+    user_column = _column_field("User")
+    film_column = _column_field("Film")
+    rating_column = _column_field("Rating")
+    time_column = _column_field("Time", "Type “none” to ignore the dates.")
 
     @classmethod
-    def again(cls, order: Order) -> "UploadForm":
-        """For files that are already here, with the answers that were given for them."""
-        return cls(initial={**vars(order), **order.columns})
+    def again(cls, earlier: ImportRequest) -> "UploadForm":
+        """Return the form for files that are already here, with the answers given so far."""
+        columns = {f"{fact}_column": name for fact, name in earlier.columns.items()}
+        return cls(initial={**vars(earlier), **columns})
 
     def options(self) -> list[forms.BoundField]:
         return [field for field in self.visible_fields() if field.name != "chosen"]
 
-    def order(self) -> Order:
-        """The order, without its files yet. Call it once the form is valid."""
+    def import_request(self) -> ImportRequest:
+        """Return the request, whose new files are yet to be stored. The form must be valid."""
         data = self.cleaned_data
         if not (data["chosen"] or uploads.pieces(data["upload"]).exists()):
             raise InvalidInput("Choose the files to upload.")
-        return Order(
-            columns={fact: data[fact] for fact in ASKABLE if data[fact]},
+        return ImportRequest(
+            columns={fact: name for fact in ASKABLE if (name := data[f"{fact}_column"])},
             date_order=data["date_order"] or None,
             **{name: data[name] for name in ("upload", "name", "replace", "scale", "ids")},
         )

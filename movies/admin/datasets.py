@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
@@ -13,13 +12,14 @@ from django.views.decorators.http import require_POST
 
 from movies.admin.base import ReadOnlyAdmin
 from movies.admin.dataset_forms import UploadForm
-from movies.errors import UserError
+from movies.errors import InvalidInput, UserError
+from movies.formats.datasets import limits
 from movies.models import Dataset, Job
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
 from movies.services.catalogue import releases
-from movies.services.datasets import inventory, limits, tasks, uploads
-from movies.services.datasets.orders import Order, Removal
+from movies.services.datasets import inventory, tasks, uploads
+from movies.services.datasets.requests import ImportRequest, RemovalRequest
 from movies.services.jobs import queue
 
 PAGE = "admin:movies_dataset_changelist"
@@ -27,11 +27,14 @@ MAY_ADD, MAY_REMOVE = Action.IMPORT_DATASETS, Action.REMOVE_DATASETS
 
 
 def download(request: HttpRequest) -> None:
-    tasks.request(Order.named(request.POST.get("name", "")))
+    name = request.POST.get("name", "")
+    if name == releases.IMDB and "personal" not in request.POST:
+        raise InvalidInput(f"{releases.IMDB_TERMS} Tick the box if this site is such a one.")
+    tasks.enqueue(ImportRequest.named(name))
 
 
 def remove(request: HttpRequest) -> None:
-    tasks.request(Removal(request.POST.get("name", ""), "with_films" in request.POST))
+    tasks.enqueue(RemovalRequest(request.POST.get("name", ""), "with_films" in request.POST))
 
 
 def cancel(request: HttpRequest, pk: int) -> None:
@@ -55,7 +58,7 @@ class DatasetsPage(ReadOnlyAdmin):
             ),
         ]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         job = tasks.latest()
         unanswered = tasks.unanswered(job)
         form = UploadForm.again(unanswered) if unanswered else UploadForm()
@@ -69,9 +72,10 @@ class DatasetsPage(ReadOnlyAdmin):
             "title": "Data sets",
             "job": job,
             "worker_is_up": queue.worker_is_up(),
-            "entries": inventory.entries(),
+            "entries": inventory.sizes(),
             "releases": releases,
             "form": form,
+            "to_answer": job.result.get("options", ()) if job and unanswered else (),
             "max_bytes": limits.MAX_UPLOAD_BYTES,
         }
         return TemplateResponse(request, "admin/datasets.html", context)
@@ -90,12 +94,14 @@ class DatasetsPage(ReadOnlyAdmin):
 
 
 def _upload(form: UploadForm) -> bool:
+    """Store the form's files and queue their import, or else add an error and return False."""
     try:
-        order = form.order()
+        wanted = form.import_request()
         if files := form.cleaned_data["chosen"]:
-            order = replace(order, upload=uploads.save(files))
-        form.data = {**form.data.dict(), "upload": order.upload}  # type: ignore[attr-defined]
-        tasks.request(order)
+            wanted = replace(wanted, upload=uploads.save(files))
+        # If the job is refused, the form shows that the files need not be sent again.
+        form.data = {**dict(form.data.items()), "upload": wanted.upload}
+        tasks.enqueue(wanted)
     except UserError as error:
         form.add_error(None, str(error))
     return not form.errors

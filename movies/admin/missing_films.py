@@ -1,7 +1,5 @@
 """The films that members' imports are waiting for, with one button to add them."""
 
-from typing import Any
-
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -26,7 +24,7 @@ class MissingFilmsPage(ReadOnlyAdmin):
         page = self.admin_site.admin_view(self.changelist_view)
         return [path("", page, name="movies_missingfilm_changelist")]
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+    def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         if request.method == "POST":
             self._add(request)
             return redirect("admin:movies_missingfilm_changelist")

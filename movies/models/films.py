@@ -1,11 +1,9 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from movies.titles.spelling import with_year
+
 FIRST_YEAR, LAST_YEAR = 1800, 2200
-
-
-def with_year(title: str, year: int | None) -> str:
-    return f"{title} ({year})" if year else title
 
 
 class Genre(models.Model):

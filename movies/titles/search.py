@@ -9,13 +9,14 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from movies.titles.spelling import Film, essential_words, fold, move_article, same_word
+from movies.titles.spelling import FilmTitles, essential_words, fold, move_article, same_word
 
 MAX_QUERY_LENGTH = 200
 MAX_QUERY_WORDS = 12
@@ -27,14 +28,20 @@ BEGUN, ONE_SLIP, TWO_SLIPS = 0.85, 0.6, 0.4
 WORDS, COVERAGE, STARTS, EQUALS, SAME_YEAR, FAME = 2.0, 0.4, 0.25, 0.35, 0.6, 1.0
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "and", "of", "part"])
+_ONE = frozenset(["1", "one", "i"])
 _YEAR = re.compile(r"18[89]\d|19\d\d|20\d\d")
 _BEGUN_YEAR = re.compile(r"(?:19|20)\d?")
 
 Scores = NDArray[np.float32]
 
 
+class Hits(NamedTuple):
+    ids: NDArray[np.int64]  # of films, best first
+    as_typed: NDArray[np.bool_]  # whether each has every word, and the year, without a slip
+
+
 class SearchIndex:
-    def __init__(self, films: Sequence[Film]) -> None:
+    def __init__(self, films: Sequence[FilmTitles]) -> None:
         self.ids = np.array([film.id for film in films], dtype=np.int64)
         owners: list[int] = []
         keys, lengths = [], []
@@ -64,31 +71,65 @@ class SearchIndex:
         for word in self._words:
             self._words_of_length[len(word)].append(word)
 
-    def search(self, query: str, fame: Scores) -> NDArray[np.int64]:
-        """Film ids, best first. `fame` is from `fame_of`, in the order of `ids`."""
+    def search(self, query: str, fame: Scores) -> Hits:
+        """Return the films that match. `fame` is from `fame_of`, in the order of `ids`."""
         words = fold(move_article(query[:MAX_QUERY_LENGTH].strip())).split()[:MAX_QUERY_WORDS]
         if not words or not self.ids.size:
-            return self.ids[:0]
+            return Hits(self.ids[:0], np.zeros(0, bool))
         fits = {word: self._fit(word) for word in words}
+        series = self._series_of_first(words, fits)
+        words = series or words
         scores = self._scores_with_year(words, fits, spare=0)
+        without_slips = {word: fit * (fit > ONE_SLIP) for word, fit in fits.items()}
+        as_typed = self._scores_with_year(words, without_slips, spare=0, other_year=-np.inf) > 0
+        if series:
+            scores[self._first_of(series)] += FAME
         if not scores.any():
             scores = self._near_beginnings("".join(essential_words(" ".join(words))))
             if len(words) > 2:
                 scores = np.maximum(scores, self._scores_with_year(words, fits, spare=1))
-        found = np.flatnonzero(scores)
-        films = self._film[found]
-        ranked = films[np.argsort(-(scores[found] + FAME * fame[films]), kind="stable")]
+        spellings = np.flatnonzero(scores)
+        films = self._film[spellings]
+        ranked = films[np.argsort(-(scores[spellings] + FAME * fame[films]), kind="stable")]
         _, best = np.unique(ranked, return_index=True)
-        return self.ids[ranked[np.sort(best)]]
+        ranked = ranked[np.sort(best)]
+        return Hits(self.ids[ranked], np.isin(ranked, self._film[as_typed]))
 
-    def _scores_with_year(self, words: list[str], fits: dict[str, Scores], spare: int) -> Scores:
-        """A number may be a year, as in "heat 1995", or a word, as in "blade runner 2049"."""
+    def _series_of_first(self, words: list[str], fits: dict[str, Scores]) -> list[str]:
+        """Return the words before the number in "terminator 1", unless some title has them all.
+
+        The first film of a series seldom has a number, but people give it one.
+        """
+        if len(words) < 2 or words[-1] not in _ONE:
+            return []
+        needed = [word for word in words if word not in _SMALL_WORDS]
+        if np.all([fits[word] > BEGUN for word in needed], axis=0).any():
+            return []
+        return words[:-2] if len(words) > 2 and words[-2] == "part" else words[:-1]
+
+    def _first_of(self, series: list[str]) -> NDArray[np.int32]:
+        """Return the spellings that equal these words, or else the oldest that begin with them."""
+        first, equal, end = _slice(self._keys, "".join(essential_words(" ".join(series))))
+        if first < equal:
+            return self._key_order[first:equal]
+        begun = self._key_order[equal:end]
+        years = self._year[begun]
+        return begun[years == years[years > 0].min(initial=np.iinfo(years.dtype).max)]
+
+    def _scores_with_year(
+        self, words: list[str], fits: dict[str, Scores], spare: int, other_year: float = -SAME_YEAR
+    ) -> Scores:
+        """Score each spelling, trying a number at either end both as a word and as a year.
+
+        It is a year in "heat 1995" and a word in "blade runner 2049". `other_year` is added to the
+        score of a film that is more than a year off.
+        """
         scores = self._scores(words, fits, spare)
         for at in {0, len(words) - 1} if len(words) > 1 else ():
             rest = words[:at] + words[at + 1 :]
             if _YEAR.fullmatch(words[at]):
                 gap = np.abs(self._year - int(words[at]))
-                weight = np.select([gap == 0, gap == 1], [SAME_YEAR, 0], -SAME_YEAR)
+                weight = np.select([gap == 0, gap == 1], [SAME_YEAR, 0], other_year)
             elif at and _BEGUN_YEAR.fullmatch(words[at]):
                 scale = 10 ** (4 - len(words[at]))  # a year that is still being typed
                 weight = np.where(self._year // scale == int(words[at]), -0.2, -np.inf)
@@ -99,16 +140,16 @@ class SearchIndex:
         return scores
 
     def _scores(self, words: list[str], fits: dict[str, Scores], spare: int) -> Scores:
-        """A score for each spelling; 0 where more than `spare` of the words are missing."""
+        """Score each spelling, with 0 where more than `spare` of the words are missing."""
         needed = [word for word in words if word not in _SMALL_WORDS] or words
         present = np.sum([fits[word] > 0 for word in needed], axis=0, dtype=np.int8)
-        found = np.flatnonzero(present >= max(len(needed) - spare, 1))
-        fit = np.mean([fits[word][found] for word in needed], axis=0)
-        small = [fits[word][found] for word in words if word not in needed]
+        enough = np.flatnonzero(present >= max(len(needed) - spare, 1))
+        fit = np.mean([fits[word][enough] for word in needed], axis=0)
+        small = [fits[word][enough] for word in words if word not in needed]
         essential = essential_words(" ".join(words))
-        coverage = np.minimum(len(essential) / self._length[found], 1)
+        coverage = np.minimum(len(essential) / self._length[enough], 1)
         scores = np.zeros(len(self._film), dtype=np.float32)
-        scores[found] = WORDS * fit + COVERAGE * coverage + 0.1 * sum(small) / len(words)
+        scores[enough] = WORDS * fit + COVERAGE * coverage + 0.1 * sum(small) / len(words)
 
         first, equal, end = _slice(self._keys, "".join(essential))
         begun, same = self._key_order[equal:end], self._key_order[first:equal]
@@ -117,7 +158,7 @@ class SearchIndex:
         return scores
 
     def _near_beginnings(self, key: str) -> Scores:
-        """A slip in a word that is half typed, or between words: "intersetl", "pulpo fiction"."""
+        """Score titles that begin nearly like the key, as for "intersetl" or "pulpofiction"."""
         scores = np.zeros(len(self._film), dtype=np.float32)
         if len(key) >= 5:
             first, _, end = _slice(self._keys, key[0])
@@ -130,7 +171,7 @@ class SearchIndex:
         return scores
 
     def _fit(self, word: str) -> Scores:
-        """How well each spelling holds one typed word. Better fits overwrite worse ones."""
+        """Return how well each spelling holds one typed word. Better fits overwrite worse ones."""
         fit = np.zeros(len(self._film), dtype=np.float32)
         for slips, near in sorted(self._near_words(word), reverse=True):
             fit[self._holding(near)] = ONE_SLIP if slips == 1 else TWO_SLIPS
@@ -162,13 +203,13 @@ class SearchIndex:
 
 
 def fame_of(counts: ArrayLike) -> Scores:
-    """From 0 to 1, for a count such as each film's number of ratings."""
+    """Return figures from 0 to 1 for counts such as each film's number of ratings."""
     scaled = np.log1p(np.asarray(counts, dtype=np.float32))
     return scaled / max(scaled.max(initial=0), 1)
 
 
 def _slice(ordered: list[str], start: str) -> tuple[int, int, int]:
-    """Where the texts that begin with `start` begin, stop being equal to it, and end."""
+    """Return where the texts that begin with `start` begin, stop being equal to it, and end."""
     bounds = (start, start + "\0", start + "\U0010ffff")
     first, equal, end = (bisect_left(ordered, bound) for bound in bounds)
     return first, equal, end

@@ -11,7 +11,7 @@ _ARTICLES = "The|A|An|La|Le|Les|L['’]|Il|Lo|Gli|El|Los|Las|Un|Una|Une|Der|Das|
 # Also plain words, as in "Die, Mommie, Die" and "Me, Myself, I".
 _DOUBTFUL_ARTICLES = "Die|I|O|De|Den|En|As"
 _TRAILING_ARTICLE = re.compile(
-    rf"(?:(?P<body>.+?), (?P<article>{_ARTICLES}|the)"
+    rf"(?:(?P<body>.+?), (?P<article>{_ARTICLES}|the|THE)"
     rf"|(?P<plain_body>[^,]+), (?P<doubtful>{_DOUBTFUL_ARTICLES}))(?P<subtitle>: .+)?"
 )
 _YEAR = re.compile(r"(?<=.) ?\((18[7-9]\d|19\d\d|20\d\d) ?(?:[-–—] ?(?:\d{4})?)?\)+$")
@@ -53,6 +53,9 @@ class FilmTitles(NamedTuple):
     year: int | None
     aliases: Sequence[str] = ()
 
+    def __str__(self) -> str:
+        return with_year(self.title, self.year)
+
 
 Film = FilmTitles
 
@@ -71,21 +74,25 @@ def parse_title(raw: str) -> Title:
     return Title(name, year, tuple(alias for alias in dict.fromkeys(aliases) if alias))
 
 
+def with_year(title: str, year: int | None) -> str:
+    return f"{title} ({year})" if year else title
+
+
 def split_year(raw: str) -> tuple[str, int | None]:
     """Tidy the spaces and take a final "(1999)" or "(2006-2007)" off a title."""
     text = " ".join(raw.split())
-    if text.endswith(")") and (found := _YEAR.search(text)):
-        return text[: found.start()], int(found[1])
+    if text.endswith(")") and (match := _YEAR.search(text)):
+        return text[: match.start()], int(match[1])
     return text, None
 
 
 def move_article(name: str) -> str:
     """Turn "Matrix, The" into "The Matrix"."""
-    if ", " not in name or not (found := _TRAILING_ARTICLE.fullmatch(name)):
+    if ", " not in name or not (match := _TRAILING_ARTICLE.fullmatch(name)):
         return name
-    article = (found["article"] or found["doubtful"]).capitalize()
+    article = (match["article"] or match["doubtful"]).capitalize()
     gap = "" if article[-1] in "'’" else " "
-    return f"{article}{gap}{found['body'] or found['plain_body']}{found['subtitle'] or ''}"
+    return f"{article}{gap}{match['body'] or match['plain_body']}{match['subtitle'] or ''}"
 
 
 def fold(text: str) -> str:
@@ -109,6 +116,11 @@ def essential_words(folded: str) -> list[str]:
     if words[0] in _FIRST_ARTICLES:
         del words[0]
     return [same for word in words if (same := _SAME_WORD.get(word, word))] or words
+
+
+def is_distinctive(folded: str) -> bool:
+    """Say whether a title is so long that two films of about the same year hardly share it."""
+    return len(folded.split()) >= 3 and len(folded) >= 14
 
 
 def without_article(folded: str) -> str:

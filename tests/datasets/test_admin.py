@@ -5,9 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from movies.formats.datasets import limits
 from movies.models import Dataset, Job, Movie, UploadPiece
 from movies.services.catalogue import recent
-from movies.services.datasets import limits, tasks, uploads
+from movies.services.datasets import tasks, uploads
 from movies.services.jobs import queue
 from tests.datasets.samples import MOVIELENS, MOVIELENS_RATINGS, stars, zipped
 
@@ -43,6 +44,7 @@ def test_a_question_is_answered_without_a_second_upload(admin_client):
     work()
     page = admin_client.get(PAGE)
     assert "on no plain scale" in page.text and "Your files are still here" in page.text
+    assert page.context["to_answer"] == ["scale"] and "--scale" not in page.text
     send(admin_client, {}, upload=page.context["form"]["upload"].value(), scale="3")
     work()
     assert stars("club") == {("a", "<b>"): 1.5, ("b", "<b>"): 5}
@@ -65,9 +67,11 @@ def test_a_bad_upload_is_refused_at_once(admin_client, monkeypatch, files, field
     assert not Job.objects.exists() and not UploadPiece.objects.exists()
 
 
-def test_two_clicks_make_one_job_and_another_wish_is_not_swallowed(admin_client):
+def test_two_clicks_make_one_job_and_another_request_is_not_swallowed(admin_client):
     for name in ("ml-32m", "ml-32m", "imdb"):
-        page = admin_client.post(reverse("admin:download_dataset"), {"name": name}, follow=True)
+        page = admin_client.post(
+            reverse("admin:download_dataset"), {"name": name, "personal": "on"}, follow=True
+        )
     assert "waiting for its turn" in page.text
     assert Job.objects.get().params["import"]["source"] == "ml-32m"
     admin_client.post(reverse("admin:cancel_dataset", args=[Job.objects.get().pk]))
@@ -109,7 +113,7 @@ def test_the_first_page_offers_32m_and_then_imdb(admin_client, load):
     load(MOVIELENS)
     page = admin_client.get("/admin/").text
     assert "ends in 2001" in page and "ml-32m (239 MB)" in page and "for research" in page
-    load(MOVIELENS, folder="ml-32m")
+    load(MOVIELENS, "--replace", folder="ml-32m")
     assert recent.offer().name == "imdb"
     load({"films.csv": f"id,title\nx,Fresh ({timezone.now().year})\n"}, folder="fresh")
     assert recent.offer() is None
@@ -120,3 +124,8 @@ def test_an_own_catalogue_gets_the_offer_only_when_an_import_misses_recent_films
     assert recent.offer() is None
     assert recent.offer([1950, 1960, 1970, None, 2020]) is None
     assert "3 unmatched films are more recent" in recent.offer([2019, 2020, 2021, 1950]).text
+
+
+def test_imdb_is_fetched_only_for_a_site_that_says_it_is_personal(admin_client):
+    page = admin_client.post(reverse("admin:download_dataset"), {"name": "imdb"}, follow=True)
+    assert "Tick the box" in page.text and not Job.objects.exists()

@@ -1,5 +1,9 @@
 import gzip
 import hashlib
+import ssl
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from django.core.management import CommandError
@@ -105,3 +109,26 @@ def test_imdb_files_that_are_cut_short_or_changed(load, basics, cause):
     with pytest.raises(CommandError, match=cause):
         load({"title.basics.tsv.gz": basics, "title.ratings.tsv.gz": tsv(VOTES)})
     assert not Movie.objects.exists()
+
+
+def test_a_bad_certificate_is_not_called_being_offline(settings, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    command = ["openssl", *options.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:
+        server.socket = context.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        settings.GROUPLENS_URL = f"https://127.0.0.1:{server.server_port}"
+        with pytest.raises(CommandError, match="its certificate cannot be trusted"):
+            run("ml-1m")
+
+
+def test_pages_credit_imdb_while_its_figures_are_in_the_catalogue(load, client):
+    load({"movies.csv": MOVIES})
+    assert "courtesy of IMDb" not in client.get("/films/").text
+    load({"title.basics.tsv.gz": tsv(BASICS), "title.ratings.tsv.gz": tsv(VOTES)})
+    run("--remove", "imdb")
+    assert "Information courtesy of IMDb" in client.get("/films/").text

@@ -222,3 +222,49 @@ def test_removing_with_films_keeps_those_that_anything_uses(demo, load, make_mem
     load({"films.csv": "id,title\nx,Heat (1995)\n"})
     assert "Deleted 3 films" in run("--remove", "demo", "--with-films")
     assert sorted(Movie.objects.values_list("pk", flat=True)) == [1, 2, 6]
+
+
+SPELLINGS = """user,title,year,rating
+a,The Matrix,1999,4.5
+b,"MATRIX, THE",1999,4
+c,Amélie,2001,3
+d,amelie,2001,2
+e,Paprika,2006,5
+f,paprika,2006,1
+"""
+
+
+def test_spellings_of_one_title_are_one_film(demo, load):
+    assert "3 films (1 new to the catalogue)" in load(SPELLINGS)
+    assert {title for _, title in stars("club")} == {"The Matrix", "Amelie", "Paprika"}
+    assert "(0 new to the catalogue)" in load(SPELLINGS + "g,Matrix,1999,3\nh,PAPRIKA,2006,3\n")
+
+
+def test_a_renumbered_movielens_film_joins_by_a_long_title_but_not_a_short_one(load):
+    load({"movies.csv": MOVIES + "7502,Band of Brothers (2001),War\n838,Emma (1996),Drama\n"})
+    later = MOVIES + "170705,Band of Brothers (2001),War\n26958,Emma (1996),Drama\n"
+    load({"movies.csv": later}, folder="later")
+    assert (film("movielens:170705").pk, film("movielens:26958").pk) == (7502, 10**9)
+
+
+@pytest.mark.parametrize("files", [MOVIELENS, {"ratings.csv": "user,item,rating\na,A,4.5\n"}])
+def test_the_same_ratings_under_another_name_replace_the_first_only_on_request(load, files):
+    load(files, folder="zipped")
+    before = stars()
+    with pytest.raises(CommandError, match=r"here already, as “zipped”.*--replace"):
+        load(files, folder="loose")
+    load(files, "--replace", folder="loose")
+    assert stars() == before and names() == {"loose"}
+
+
+def test_the_same_user_ids_with_other_ratings_are_other_people(load):
+    load(MOVIELENS, folder="one")
+    load(MOVIELENS | {"ratings.csv": HEADER + "1,1,4.0,0\n1,6,3.5,0\n2,2,1.0,0\n"}, folder="two")
+    assert names() == {"one", "two"}
+
+
+def test_imax_is_a_tag_and_not_a_genre(load):
+    load(MOVIELENS | {"movies.csv": MOVIES.replace("Adventure|Animation", "IMAX|Animation")})
+    toy_story = film("movielens:1")
+    assert [genre.name for genre in toy_story.genres.all()] == ["Animation", "Children"]
+    assert toy_story.tags == ["pixar", "fun", "imax"]

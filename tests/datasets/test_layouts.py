@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 from django.core.management import CommandError
 
+from movies.formats.datasets import limits
 from movies.models import Dataset, Movie, Rating
 from movies.services.catalogue import films, snapshots
-from movies.services.datasets import limits
 from movies.services.ratings import raters
 from tests.datasets.samples import (
     MOVIELENS,

@@ -22,7 +22,7 @@ from movies.models import Rater, Rating
 from movies.services.catalogue import films
 from movies.services.ratings import ratings
 from movies.services.datasets import tasks
-from movies.services.datasets.orders import Order
+from movies.services.datasets.requests import ImportRequest
 
 def die():
     os.kill(os.getpid(), signal.SIGKILL)
@@ -37,7 +37,7 @@ def show(job):
         die()
 
 films.changed = die  # the last step of the switch, with every film written
-tasks.run_here(Order(paths=[{path!r}]), show)
+tasks.run_here(ImportRequest(paths=[{path!r}]), show)
 """
 
 

@@ -7,8 +7,8 @@ import pytest
 from django.core.management import CommandError
 
 from movies.formats import layout
+from movies.formats.datasets import spill, tables
 from movies.models import Movie, Rating
-from movies.services.datasets import spill, tables
 from tests.datasets.samples import stars
 
 CLEAN = "user,movie,rating\nann,A,4.5\nann,B,1\nbob,A,3\n"
@@ -50,11 +50,11 @@ def test_every_spelling_gives_the_clean_result(load, text):
 
 
 def test_ids_stay_text_but_lose_what_a_spreadsheet_added(load):
-    load('user,movie,rating\n007,A,4.5\n7,A,1\n7.0,B,2\n"1,200",B,3\nNA,B,4\n1e+05,B,5\n')
+    load('user,movie,rating\n007,A,4.5\n7,A,1\n8.0,B,2\n"1,200",B,3\nNA,B,4\n1e+05,B,5\n')
     assert stars() == {
         ("007", "A"): 4.5,
         ("7", "A"): 1,
-        ("7", "B"): 2,
+        ("8", "B"): 2,
         ("1200", "B"): 3,
         ("NA", "B"): 4,
         ("100000", "B"): 5,
@@ -211,3 +211,55 @@ def test_blocks_and_groups_give_what_a_plain_reading_does(load, monkeypatch, see
     stored = Rating.objects.values_list("rater__key", "movie__title", "rated_at")
     assert all((at.timestamp() if at else 0) == plain[user, film][1] for user, film, at in stored)
     assert f"Left out {len(rows) - len(plain)} ratings" in said
+
+
+@pytest.mark.parametrize("options", [[], ["--name", "service"]])
+def test_ids_that_a_file_tells_apart_stay_apart(load, options):
+    ids = ["12.345", "12345", "7.0", "7", "a b", "a  b"]
+    load("user,movie,rating\n" + "".join(f"{id},{id},4.5\n" for id in ids), *options)
+    assert sorted(user for user, _ in stars()) == sorted(ids)
+    assert Movie.objects.count() == len(ids)
+
+
+def test_a_services_ids_are_never_tidied(load):
+    load("user,movie,rating\n7.0,1.200,4.5\n", "--name", "service")
+    assert stars() == {("7.0", "1.200"): 4.5}
+
+
+def test_a_spreadsheet_may_have_changed_the_ids_in_only_one_file(load):
+    films = "id,title\n1200,Aliens (1986)\n007,Dr. No (1962)\n"
+    load({"films.csv": films, "ratings.csv": 'user,item,rating\nu,"1,200",4.5\nu,7.0,2\n'})
+    assert stars() == {("u", "Aliens"): 4.5, ("u", "Dr. No"): 2}
+
+
+def test_a_title_with_an_invisible_joiner_is_a_film(load):
+    title = "Lab \N{WOMAN}\N{ZERO WIDTH JOINER}\N{MICROSCOPE}"
+    load(f"user,title,year,rating\nann,{title},2001,4.5\n")
+    assert stars() == {("ann", title): 4.5}
+
+
+@pytest.mark.parametrize("heading", ["feedback_type", "Event", "type", "what"])
+def test_only_the_events_that_give_an_opinion_are_ratings(load, heading):
+    events = ["like", "view", "view", "read", "star", "dislike", "click"]
+    said = load(rated(*events).replace("rating", heading))
+    assert stars() == {("u0", "A"): 5, ("u4", "A"): 5, ("u5", "A"): 1}
+    assert "Left out 4 rows with neither a like nor a dislike" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "answer", "expected"),
+    [
+        ("user,item,action\na,A,rent\n", "No row is a like.*--scale", ["--scale", "likes"], 1),
+        (
+            "user,item,event_type,value\na,A,view,1\na,B,like,1\n",
+            "“value” or “event_type”.*--rating-column",
+            ["--rating-column", "event_type"],
+            1,
+        ),
+    ],
+)
+def test_events_that_may_be_likes_are_asked_about(load, text, cause, answer, expected):
+    with pytest.raises(CommandError, match=cause):
+        load(text)
+    load(text, *answer)
+    assert len(stars()) == expected

@@ -4,12 +4,13 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from movies.formats.datasets.columns import ASKABLE
+from movies.formats.datasets.options import MIN_VOTES
 from movies.management.base import SiteCommand
 from movies.models import Job
 from movies.services.catalogue import releases
-from movies.services.datasets import inventory, orders, tasks
-from movies.services.datasets.headings import ASKABLE
-from movies.services.datasets.orders import NAMES, Order, Removal
+from movies.services.datasets import inventory, requests, tasks
+from movies.services.datasets.requests import NAMES, ImportRequest, RemovalRequest
 from recommender.datasets import WORKED_EXAMPLE
 
 
@@ -22,11 +23,11 @@ class Command(SiteCommand):
         add("--name", default="", help="what to call it (default: after the folder or file)")
         add("--replace", action="store_true", help="replace another data set of that name")
         add("--scale", default="", help="the highest rating, or thumbs, or likes")
-        add("--ids", default="", choices=orders.ID_KINDS, help="whose film ids these are")
+        add("--ids", default="", choices=requests.ID_KINDS, help="whose film ids these are")
         for fact in ASKABLE:
             add(f"--{fact}-column", metavar="HEADING", help=f"the {fact} column, or its number")
         add("--date-order", choices=["dmy", "mdy"], help="for dates such as 01/02/2024")
-        add("--min-votes", type=int, default=orders.MIN_VOTES, help="for imdb (%(default)s)")
+        add("--min-votes", type=int, default=MIN_VOTES, help="for imdb (%(default)s)")
         add("--no-rebuild", action="store_true", help="do not build a model afterwards")
         add("--list", action="store_true", help="list the data sets in use")
         add("--remove", metavar="NAME", help="remove a data set's raters and ratings")
@@ -41,9 +42,11 @@ class Command(SiteCommand):
             return
         rebuild = not options["no_rebuild"]
         if options["remove"]:
-            job = self._run(Removal(options["remove"], options["with_films"], rebuild), "Removing")
+            job = self._run(
+                RemovalRequest(options["remove"], options["with_films"], rebuild), "Removing"
+            )
         else:
-            job = self._run(_order(options, rebuild), "Importing")
+            job = self._run(_import_request(options, rebuild), "Importing")
         if options["json"]:
             self.print_json(job.result)
         else:
@@ -52,14 +55,17 @@ class Command(SiteCommand):
         if rebuild:
             self.follow(Job.objects.get(pk=job.result["rebuild"]), "Rebuilding")
 
-    def _run(self, wish: Order | Removal, title: str) -> Job:
-        if isinstance(wish, Order) and wish.source in releases.RELEASES:
-            size = releases.RELEASES[wish.source].megabytes
+    def _run(self, request: ImportRequest | RemovalRequest, title: str) -> Job:
+        if isinstance(request, ImportRequest) and request.source in releases.RELEASES:
+            size = releases.RELEASES[request.source].megabytes
             self.stderr.write(f"Downloading about {size} MB. {releases.TERMS}", lambda text: text)
-        return self.watch(lambda show: tasks.run_here(wish, show), title)
+        elif isinstance(request, ImportRequest) and request.source == releases.IMDB:
+            notice = f"Downloading about {releases.IMDB_MEGABYTES} MB. {releases.IMDB_TERMS}"
+            self.stderr.write(notice, lambda text: text)
+        return self.watch(lambda show: _with_flags(tasks.run_here(request, show)), title)
 
     def _list(self, as_json: bool) -> None:
-        entries = inventory.entries()
+        entries = inventory.sizes()
         if as_json:
             self.print_json(
                 [
@@ -77,7 +83,14 @@ class Command(SiteCommand):
             )
 
 
-def _order(options: dict[str, Any], rebuild: bool) -> Order:
+def _with_flags(job: Job) -> Job:
+    """Return the job, with the flags that would answer its question added to its error."""
+    if flags := [f"--{option.replace('_', '-')}" for option in job.result.get("options", ())]:
+        job.error += f" Use {' or '.join(flags)}."
+    return job
+
+
+def _import_request(options: dict[str, Any], rebuild: bool) -> ImportRequest:
     sources = [str(source) for source in options["sources"]]
     first = sources[0]
     # A folder of that name comes first, so that a release is not downloaded again.
@@ -88,7 +101,7 @@ def _order(options: dict[str, Any], rebuild: bool) -> Order:
             raise CommandError(
                 f"There is no file or folder {source[:200]!r}. Names: {', '.join(NAMES)}."
             )
-    return Order(
+    return ImportRequest(
         source=first if is_name else "",
         paths=[] if is_name else [str(Path(source).absolute()) for source in sources],
         columns={fact: name for fact in ASKABLE if (name := options[f"{fact}_column"])},

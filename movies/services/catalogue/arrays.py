@@ -14,6 +14,8 @@ from movies.models.films import with_year
 from movies.services.base import sql
 
 LARGEST_ID = 2**63 - 1
+# A few later films, added by hand, do not make a catalogue recent.
+LAST_YEAR_QUANTILE = 0.998
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +60,12 @@ class Catalogue:
         return self.merged_into.get(movie_id, movie_id)
 
     def positions(self, ids: Iterable[int]) -> np.ndarray:
-        """Each id's position, or -1."""
+        """Return each id's position, or -1 if no film has it."""
         wanted = np.asarray(ids if isinstance(ids, np.ndarray) else list(ids), dtype=np.int64)
         if not len(self):
             return np.full(len(wanted), -1)
-        found = np.minimum(self.ids.searchsorted(wanted), len(self) - 1)
-        return np.where(self.ids[found] == wanted, found, -1)
+        nearest = np.minimum(self.ids.searchsorted(wanted), len(self) - 1)
+        return np.where(self.ids[nearest] == wanted, nearest, -1)
 
     def at(self, position: int) -> CatalogueFilm:
         return CatalogueFilm(
@@ -74,7 +76,7 @@ class Catalogue:
         )
 
     def films(self, ids: Iterable[int]) -> list[CatalogueFilm]:
-        """The films with these ids, in order. An unknown id is an error."""
+        """Return the films with these ids, in order. An unknown id is an error."""
         wanted = list(ids)
         positions = self.positions(id if abs(id) <= LARGEST_ID else -1 for id in wanted).tolist()
         if -1 in positions:
@@ -85,20 +87,20 @@ class Catalogue:
         return self.films([movie_id])[0]
 
     def find(self, movie_id: int) -> CatalogueFilm | None:
-        """The film, if there is one. Remembered: reasons name the same few over and over."""
-        if movie_id not in self._found:
+        """Return the film, if there is one. Reasons name the same few, so it is remembered."""
+        if movie_id not in self._by_id:
             position = self.positions([movie_id]).item()
-            self._found[movie_id] = self.at(position) if position >= 0 else None
-        return self._found[movie_id]
+            self._by_id[movie_id] = self.at(position) if position >= 0 else None
+        return self._by_id[movie_id]
 
     @cached_property
-    def _found(self) -> dict[int, CatalogueFilm | None]:
+    def _by_id(self) -> dict[int, CatalogueFilm | None]:
         return {}
 
     def mask(self, ids: Iterable[int]) -> np.ndarray:
-        found = self.positions(ids)
+        positions = self.positions(ids)
         mask = np.zeros(len(self), bool)
-        mask[found[found >= 0]] = True
+        mask[positions[positions >= 0]] = True
         return mask
 
     def in_any_genre(self, names: set[str]) -> np.ndarray:
@@ -116,6 +118,12 @@ class Catalogue:
     @cached_property
     def genres(self) -> list[str]:
         return sorted({name for genres in self.genre_sets for name in genres})
+
+    @cached_property
+    def last_year(self) -> int | None:
+        """The year in which the catalogue ends, or None if no film has a year."""
+        years = self.years[self.years > 0]
+        return int(np.quantile(years, LAST_YEAR_QUANTILE, method="higher")) if len(years) else None
 
     @cached_property
     def decades(self) -> list[int]:

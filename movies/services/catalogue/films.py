@@ -11,9 +11,11 @@ import recommender
 from movies.errors import InvalidInput, NotFound
 from movies.models import Collection, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
 from movies.models.site import new_token
-from movies.services.base import sql
+from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.arrays import Catalogue
+
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def changed() -> None:
@@ -23,7 +25,7 @@ def changed() -> None:
 
 
 def new_ids(count: int) -> range:
-    """Ids for films made here. None is ever used twice."""
+    """Return ids for new films. None is ever used twice."""
     with transaction.atomic():
         Site.change(next_movie_id=F("next_movie_id") + count)
         end = Site.load().next_movie_id
@@ -31,7 +33,7 @@ def new_ids(count: int) -> range:
 
 
 def resolve(names: Iterable[object], catalogue: Catalogue) -> list[int]:
-    """Film ids for names such as 260, imdb:tt0076759 or M1."""
+    """Return the film ids for names such as 260, imdb:tt0076759 or M1."""
     texts = [str(name).strip() for name in names]
     by_key = _by_key([text for text in texts if not _is_integer(text)])
     ids = [catalogue.current_id(int(text)) if _is_integer(text) else by_key[text] for text in texts]
@@ -44,38 +46,43 @@ def _is_integer(text: str) -> bool:
 
 
 def with_keys(names: Sequence[str]) -> dict[str, dict[int, str]]:
-    """For each name that is `source:key` or a key: the films it could mean, and their full keys."""
-    keys = {key for name in names if name.isprintable() for key in (name, name.partition(":")[2])}
-    full, bare = {}, defaultdict(dict)  # type: dict[str, dict[int, str]], dict[str, dict[int, str]]
+    """Return the films that each name, `source:key` or a bare key, could mean.
+
+    Each film comes with its full key. Names that mean no film are left out.
+    """
+    storable = [name for name in names if not _UNSTORABLE.search(name)]
+    keys = {key for name in storable for key in (name, name.partition(":")[2])}
+    full: dict[str, dict[int, str]] = {}
+    bare: dict[str, dict[int, str]] = defaultdict(dict)
     for batch in sql.batches(list(keys)):
         for outside in ExternalId.objects.filter(key__in=batch):
             full[str(outside)] = {outside.movie_id: str(outside)}
             bare[outside.key][outside.movie_id] = str(outside)
-    return {name: found for name in names if (found := full.get(name) or bare.get(name))}
+    return {name: films for name in names if (films := full.get(name) or bare.get(name))}
 
 
 def _by_key(names: list[str]) -> dict[str, int]:
-    found = with_keys(names)
+    meanings = with_keys(names)
     for name in names:
-        if name not in found:
+        if name not in meanings:
             raise NotFound(f"There is no film known as {name[:80]!r}.")
-        if len(found[name]) > 1:
-            raise InvalidInput(f"{name!r} could be {' or '.join(sorted(found[name].values()))}.")
-    return {name: next(iter(owners)) for name, owners in found.items()}
+        if len(meanings[name]) > 1:
+            raise InvalidInput(f"{name!r} could be {' or '.join(sorted(meanings[name].values()))}.")
+    return {name: next(iter(owners)) for name, owners in meanings.items()}
 
 
 def outside_ids(movie_ids: Sequence[int]) -> dict[int, dict[str, str]]:
-    """Each film's keys, by source."""
-    found: dict[int, dict[str, str]] = {movie_id: {} for movie_id in movie_ids}
+    """Return each film's keys by source. Of two from one source, the older counts."""
+    keys_of: dict[int, dict[str, str]] = {movie_id: {} for movie_id in movie_ids}
     for batch in sql.batches(movie_ids):
         rows = ExternalId.objects.filter(movie__in=batch).order_by("id")
         for movie_id, source, key in rows.values_list("movie", "source", "key"):
-            found[movie_id].setdefault(source, key)
-    return found
+            keys_of[movie_id].setdefault(source, key)
+    return keys_of
 
 
 def genre_links(genres_of: Mapping[int, Iterable[str]]) -> list[tuple[int, int]]:
-    """(film id, genre id) pairs. A name that differs only in case is the same genre."""
+    """Return (film id, genre id) pairs, making any new genres. Letter case makes no difference."""
     known = {genre.name.casefold(): genre.pk for genre in Genre.objects.all()}
     links = set()
     for movie_id, names in genres_of.items():
@@ -91,7 +98,7 @@ def set_genres(genres_of: Mapping[int, Iterable[str]]) -> None:
     links = genre_links(genres_of)
     for batch in sql.batches(list(genres_of)):
         Movie.genres.through.objects.filter(movie__in=batch).delete()
-    sql.execute_many("INSERT INTO movies_movie_genres (movie_id, genre_id) VALUES (%s, %s)", links)
+    bulk_writer.insert("movies_movie_genres", ["movie_id", "genre_id"], links)
 
 
 def lock(movie_ids: Sequence[int]) -> None:
@@ -141,7 +148,7 @@ def delete(movie_ids: Sequence[int]) -> None:
 
 
 def descriptions(catalogue: Catalogue, movie_ids: Sequence[int]) -> list[recommender.Film]:
-    """What the engine may know of films besides their ratings."""
+    """Return what the engine may know of films besides their ratings."""
     tags: dict[int, list[str]] = {}
     for batch in sql.batches(movie_ids):
         tags.update(Movie.objects.filter(pk__in=batch).exclude(tags=[]).values_list("id", "tags"))

@@ -1,4 +1,4 @@
-"""The MovieLens releases that can be fetched by name."""
+"""The public catalogues that can be fetched by name, with their sizes and terms."""
 
 import re
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ TERMS = (
 TERMS_URL = "https://grouplens.org/datasets/movielens/"
 IMDB_MEGABYTES = 230
 IMDB_TERMS = "IMDb's files are for personal and non-commercial use only."
+# The wording that IMDb's terms ask for on any site that shows its data.
+IMDB_CREDIT = "Information courtesy of IMDb (https://www.imdb.com). Used with permission."
 IMDB_TERMS_URL = "https://developer.imdb.com/non-commercial-datasets/"
 
 
@@ -40,6 +42,6 @@ RELEASES = {
 
 
 def named(name: str) -> Release | None:
-    """The release behind a folder name such as ml-latest-small-2018 or ml-10m100k."""
-    found = re.match(rf"({'|'.join(RELEASES)})(?:100k|-|$)", name)
-    return RELEASES[found[1]] if found else None
+    """Return the release behind a folder name such as ml-latest-small-2018 or ml-10m100k."""
+    match = re.match(rf"({'|'.join(RELEASES)})(?:100k|-|$)", name)
+    return RELEASES[match[1]] if match else None

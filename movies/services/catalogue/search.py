@@ -1,14 +1,17 @@
 """Finding films by title."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import orjson
+from django.utils import timezone
 
 from movies.services.base import sql
 from movies.services.base.memo import AcrossProcesses, PerProcess
 from movies.services.base.memory import gc_paused
 from movies.services.catalogue.snapshots import Snapshot
 from movies.titles.search import Scores, SearchIndex, fame_of
-from movies.titles.spelling import Film
+from movies.titles.spelling import FilmTitles
 
 # Keeps an unrated film with many public votes below the site's own favourites.
 PUBLIC_FAME = 0.8
@@ -18,22 +21,48 @@ _search_index = AcrossProcesses[SearchIndex]("search")
 _search_fame = PerProcess[Scores]()
 
 
+@dataclass(frozen=True)
+class Matches:
+    positions: np.ndarray  # in the catalogue, best first
+    # Those that have the words as typed or, if none has, all. Use these for any other order than
+    # by match, where a film that is only spelled alike could come first.
+    closest: np.ndarray
+    note: str  # for the searcher, if no film has the words as typed
+
+
 def find(snapshot: Snapshot, text: str, allowed: np.ndarray) -> np.ndarray:
-    """Catalogue positions of the allowed films that match, best first."""
+    """Return the positions of the closest matches, for a list that has an order of its own."""
+    return matches(snapshot, text, allowed).closest
+
+
+def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
+    """Return the films that match a text, among those that a mask over the catalogue allows."""
     index = snapshot.derive(_search_index, _read_index)
     fame = snapshot.derive(
         _search_fame, lambda: _fame(snapshot, index), snapshot.crowd_revision, index
     )
-    positions = snapshot.catalogue.positions(index.search(text, fame))
-    positions = positions[positions >= 0]
-    return positions[allowed[positions]]
+    hits = index.search(text, fame)
+    positions = snapshot.catalogue.positions(hits.ids)
+    # The extra entry serves position -1, as in `_fame`.
+    shown = np.append(allowed, False)[positions]
+    if hits.as_typed.any():
+        return Matches(positions[shown], positions[shown & hits.as_typed], "")
+    return Matches(positions[shown], positions[shown], _note(snapshot, has_guesses=shown.any()))
 
 
-def titles() -> list[Film]:
-    """Every film with its other titles, in order of id."""
+def _note(snapshot: Snapshot, has_guesses: bool) -> str:
+    sentences = ["No title matches that exactly, so these are the nearest."] if has_guesses else []
+    last_year = snapshot.catalogue.last_year
+    if last_year and last_year < timezone.now().year:
+        sentences.append(f"The catalogue ends in {last_year}, so a newer film will not be here.")
+    return " ".join(sentences)
+
+
+def titles() -> list[FilmTitles]:
+    """Return every film with its other titles, in order of id."""
     query = "SELECT id, title, year, CAST(aliases AS text) FROM movies_movie ORDER BY id"
     return [
-        Film(movie_id, title, year, () if aliases == "[]" else _texts(orjson.loads(aliases)))
+        FilmTitles(movie_id, title, year, () if aliases == "[]" else _texts(orjson.loads(aliases)))
         for movie_id, title, year, aliases in sql.rows(query)
     ]
 

@@ -9,16 +9,16 @@ import httpx
 from django.conf import settings
 
 from movies.errors import Conflict
+from movies.formats.datasets import files, limits
+from movies.formats.datasets.files import DataFile
 from movies.services.catalogue.releases import Release
-from movies.services.datasets import files, limits
-from movies.services.datasets.files import DataFile
 
 TIMEOUT = httpx.Timeout(60, connect=15)
 MAX_CHECKSUM_BYTES = 10_000
 
 
 def movielens(release: Release, folder: Path, progress: Callable[[float], None]) -> list[DataFile]:
-    """The release's ZIP, checked against the MD5 sum that GroupLens publishes beside it."""
+    """Download a release's ZIP, checked against the MD5 sum that GroupLens publishes beside it."""
     archive, checksum = folder / f"{release.name}.zip", folder / "checksum"
     url = f"{settings.GROUPLENS_URL.rstrip('/')}/{archive.name}"
     advice = f"You can fetch {url} elsewhere and import the file."
@@ -36,7 +36,7 @@ def movielens(release: Release, folder: Path, progress: Callable[[float], None])
 
 
 def imdb(folder: Path, progress: Callable[[float], None]) -> list[DataFile]:
-    """IMDb publishes no sums. The gzip files' own are checked as they are read."""
+    """Download IMDb's two files. It publishes no sums, but gzip's own are checked on reading."""
     base = settings.IMDB_URL.rstrip("/")
     ratings, basics = folder / "title.ratings.tsv.gz", folder / "title.basics.tsv.gz"
     advice = f"You can fetch {basics.name} and {ratings.name} elsewhere and import their folder."
@@ -69,6 +69,12 @@ def _fetch(url: str, to: Path, limit: int, advice: str, progress: Callable[[floa
                 progress(out.tell() / size if size else 0)
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
         host = httpx.URL(url).host
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise Conflict(
+                f"{host} answered, but its certificate cannot be trusted ({error}). It may have"
+                " lapsed, or this machine's clock or list of authorities may be out of date."
+                f" Nothing was downloaded. {advice}"
+            ) from error
         raise Conflict(
             f"Cannot reach {host} ({error}). Is this machine offline? {advice}"
         ) from error

@@ -7,12 +7,12 @@ from django.db.models import QuerySet, Sum
 from movies.errors import Conflict, NotFound
 from movies.models import Dataset
 
-# Its ratings may have come through the API, so no file can bring them back.
+# The data set of the service API's users. Its ratings may be in no file that could restore them.
 SERVICE = "service"
 
 
 @dataclass(frozen=True)
-class Entry:
+class DatasetSize:
     dataset: Dataset
     raters: int
     ratings: int
@@ -23,13 +23,20 @@ class Entry:
 
 
 def in_use() -> QuerySet[Dataset]:
-    """Members' own ratings are no data set to list or remove."""
+    """Return the active data sets. Members' own ratings are not one to list or remove."""
     return Dataset.objects.filter(state=Dataset.State.ACTIVE).exclude(name=Dataset.MEMBERS)
 
 
-def entries() -> list[Entry]:
+def sizes() -> list[DatasetSize]:
     datasets = in_use().order_by("name")
-    return [Entry(dataset, dataset.raters.count(), ratings_of(dataset)) for dataset in datasets]
+    return [
+        DatasetSize(dataset, dataset.raters.count(), ratings_of(dataset)) for dataset in datasets
+    ]
+
+
+def id_source(dataset: Dataset) -> str:
+    """Return the source under which a data set's film ids are stored."""
+    return dataset.details.get("ids", dataset.name)
 
 
 def ratings_of(dataset: Dataset) -> int:

@@ -1,82 +1,108 @@
-"""The data set job: an import, a removal, or only tidying up after one."""
+"""The data set job: an import, a removal, or only tidying up after one.
+
+It can be run again from any point. Up to its one committing transaction nothing that it writes is
+in use, and a new attempt starts afresh. After that, a new attempt only finishes tidying up.
+"""
 
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import asdict
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 
 from movies.errors import Conflict
+from movies.formats.datasets.notes import counted
+from movies.formats.datasets.options import NeedsAnswer
+from movies.models import Job, Movie
+from movies.models.jobs import JsonObject
 from movies.services.builds import rebuilds
+from movies.services.catalogue import snapshots
+from movies.services.curation import twins
 from movies.services.datasets import inventory, loading, removal, sources, tasks, uploads
-from movies.services.datasets.notes import counted
-from movies.services.datasets.orders import Order, Removal
+from movies.services.datasets.requests import ImportRequest, RemovalRequest
 from movies.services.imports import rematching
 from movies.services.jobs.runner import Run
-from recommender import datasets
 
-DOWNLOADING = 0.3
+DOWNLOADING = 0.3  # its share of the progress bar
 # In the data folder, for the system's own temporary one may be held in memory.
 SCRATCH = "importing"
 
 
-def run(job: Run) -> dict[str, Any]:
-    params = job.job.params
-    if params.get("process", tasks.this_process()) != tasks.this_process():
-        raise Conflict("The command that began this was stopped. Run it again to finish.")
-    shutil.rmtree(settings.DATA_DIR / SCRATCH, ignore_errors=True)
-    removal.delete_leftovers(_stage(job, "Clearing old rows"))
-    result = {}
+def run(attempt: Run) -> JsonObject:
+    params = attempt.job.params
+    if not attempt.job.committed:
+        if params.get("process", tasks.this_process()) != tasks.this_process():
+            raise Conflict("The command that began this was stopped. Run it again to finish.")
+        shutil.rmtree(settings.DATA_DIR / SCRATCH, ignore_errors=True)
+        removal.delete_leftovers(_stage(attempt, "Clearing old rows"))
+    result: JsonObject = {}
     if "import" in params:
-        result = _import(job, Order(**params["import"]))
+        result = _import(attempt, ImportRequest(**params["import"]))
     elif "remove" in params:
-        result = _remove(job, Removal(**params["remove"]))
+        result = _remove(attempt, RemovalRequest(**params["remove"]))
     uploads.delete(uploads.expired())
     return result
 
 
-def _stage(job: Run, stage: str, start: float = 0, end: float = 0) -> Callable[[float], None]:
-    return lambda done: job.report(start + (end - start) * done, stage)
+def _stage(attempt: Run, stage: str, start: float = 0, end: float = 0) -> Callable[[float], None]:
+    """Return a function that reports a stage's progress on its own stretch of the job's bar."""
+    return lambda done: attempt.report(start + (end - start) * done, stage)
 
 
-def _import(job: Run, order: Order) -> dict[str, Any]:
-    downloads = order.source not in ("", *datasets.NAMES)
-    start = DOWNLOADING if downloads else 0
-    scratch = settings.DATA_DIR / SCRATCH / f"{job.job.pk}-{job.job.attempts}"
+def _import(attempt: Run, request: ImportRequest) -> JsonObject:
+    if not attempt.job.committed:
+        try:
+            _load(attempt, request)
+        except NeedsAnswer as question:
+            Job.objects.filter(pk=attempt.job.pk).update(result={"options": question.options})
+            raise
+    result = attempt.job.result
+    uploads.delete(uploads.pieces(request.upload))
+    removal.delete_leftovers(_stage(attempt, "Deleting replaced ratings", 0.96, 1))
+    notes = list(result["notes"])
+    if matched := rematching.catch_up(_stage(attempt, "Matching members' imports", 1, 1)):
+        notes.append(f"Found the film for {counted(matched, 'row')} of members' imports.")
+    joined_a_catalogue = 0 < result["films_added"] < Movie.objects.count()
+    if joined_a_catalogue and (pairs := twins.likely(snapshots.current())):
+        notes.append(
+            f"The catalogue has {counted(len(pairs), 'pair')} of films that may be one film, such"
+            f" as {pairs[0].film} and {pairs[0].twin}. See “Likely twins” in the admin."
+        )
+    return {**result, "notes": notes}
+
+
+def _load(attempt: Run, request: ImportRequest) -> None:
+    start = DOWNLOADING if request.is_download else 0
+    scratch = settings.DATA_DIR / SCRATCH / f"{attempt.job.pk}-{attempt.job.attempts}"
     scratch.mkdir(parents=True)
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, scratch, ignore_errors=True)
-        fetching = _stage(job, "Downloading" if downloads else "Fetching the files", 0, start)
-        source = sources.gather(order, scratch, stack, fetching)
-        outcome = loading.load(
-            source, order, scratch, lambda done, stage: _stage(job, stage, start, 1)(done)
+        fetching = "Downloading" if request.is_download else "Fetching the files"
+        loading.load(
+            sources.gather(request, scratch, stack, _stage(attempt, fetching, 0, start)),
+            request,
+            scratch,
+            report=lambda done, stage: _stage(attempt, stage, start, 1)(done),
+            commit=attempt.commit,
         )
-    uploads.delete(uploads.pieces(order.upload))
-    removal.delete_leftovers(_stage(job, "Deleting replaced ratings", 0.96, 1))
-    if matched := rematching.catch_up(_stage(job, "Matching members' imports", 1, 1)):
-        outcome.notes.append(f"Found the film for {counted(matched, 'row')} of members' imports.")
-    total = outcome.films_added + outcome.films_joined
-    what = counted(total, "film")
-    if outcome.ratings:
-        what = f"{counted(outcome.ratings, 'rating')} by {counted(outcome.raters, 'rater')}, {what}"
-    summary = f"Imported {outcome.name}: {what} ({outcome.films_added:,} new to the catalogue)."
-    return {**asdict(outcome), "summary": summary}
 
 
-def _remove(job: Run, wish: Removal) -> dict[str, Any]:
-    with transaction.atomic():
-        dataset = inventory.find(wish.name)
-        ratings = removal.retire(dataset)
-        rebuild = rebuilds.request(after_import=True).pk if wish.rebuild else None
-    removal.delete_leftovers(_stage(job, "Deleting ratings", 0, 0.9))
-    summary = f"Removed {wish.name} and its {counted(ratings, 'rating')}."
-    if wish.with_films:
-        source = dataset.details.get("ids", dataset.name)
-        deleted = removal.delete_unused_films(source, _stage(job, "Deleting films", 0.9, 1))
-        summary += f" Deleted {counted(deleted, 'film')} that nothing else uses."
-    else:
-        summary += " Its films stay in the catalogue."
-    return {"name": wish.name, "summary": summary, "notes": [], "rebuild": rebuild}
+def _remove(attempt: Run, request: RemovalRequest) -> JsonObject:
+    if not attempt.job.committed:
+        with transaction.atomic():
+            ratings = removal.retire(inventory.find(request.name), with_films=request.with_films)
+            summary = f"Removed {request.name} and its {counted(ratings, 'rating')}."
+            if not request.with_films:
+                summary += " Its films stay in the catalogue."
+            rebuild = rebuilds.request(after_import=True).pk if request.rebuild else None
+            attempt.commit(
+                {"name": request.name, "summary": summary, "notes": [], "rebuild": rebuild}
+            )
+    result = dict(attempt.job.result)
+    deleted = removal.delete_leftovers(_stage(attempt, "Deleting its rows", 0, 1))
+    if request.with_films:
+        # An earlier attempt may have deleted some, and then their number is not known.
+        films = counted(deleted, "film") if attempt.job.attempts == 1 else "its films"
+        result["summary"] += f" Deleted {films} that nothing else uses."
+    return result

@@ -1,40 +1,38 @@
-"""One import, from files to the switch that puts its films and ratings in use together."""
+"""One import, from its files to the switch that puts its films and ratings in use together."""
 
 import tempfile
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import F
 
-from movies.errors import Conflict
+from movies.formats.datasets import reading, scales
+from movies.formats.datasets.notes import counted
+from movies.formats.datasets.reading import Contents, Report
 from movies.models import Dataset, Site
+from movies.models.jobs import JsonObject
 from movies.models.site import new_token
 from movies.services.base import bulk_writer
 from movies.services.builds import rebuilds
 from movies.services.catalogue import films, releases
+from movies.services.catalogue.releases import IMDB
 from movies.services.datasets import (
     film_writes,
     id_sources,
-    imdb,
     inventory,
     joining,
-    known_films,
-    reading,
     removal,
-    scales,
+    replacing,
     storing,
 )
-from movies.services.datasets.notes import counted
-from movies.services.datasets.orders import DEMO, IMDB, Order
-from movies.services.datasets.reading import Contents, Report
+from movies.services.datasets.joining import Join
+from movies.services.datasets.requests import DEMO, ImportRequest
 from movies.services.datasets.sources import Source
-from movies.services.datasets.spill import Spill
 
+# Where each stage ends on the progress bar.
 READING, JOINING, STORING = 0.2, 0.25, 0.95
-# MovieLens data of this size under another name is still a release, not a club's few ratings.
-RELEASE_RATINGS = 50_000
 
 
 @dataclass
@@ -47,23 +45,39 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     rebuild: int | None = None  # the job that follows
 
+    @property
+    def summary(self) -> str:
+        what = counted(self.films_added + self.films_joined, "film")
+        if self.ratings:
+            what = f"{counted(self.ratings, 'rating')} by {counted(self.raters, 'rater')}, {what}"
+        return f"Imported {self.name}: {what} ({self.films_added:,} new to the catalogue)."
 
-def load(source: Source, order: Order, scratch: Path, report: Report) -> Outcome:
-    outcome = Outcome(source.name)
+
+def load(
+    source: Source,
+    request: ImportRequest,
+    scratch: Path,
+    report: Report,
+    commit: Callable[[JsonObject], None],
+) -> None:
+    """Import a data set. `commit` gets the outcome, in the transaction that puts it in use."""
     with tempfile.TemporaryFile(dir=scratch) as file:
-
-        def report_reading(done: float, stage: str) -> None:
-            report(READING * done, stage)
-
-        if source.is_imdb:
-            contents = imdb.read(source.files, order.min_votes, outcome.notes, report_reading)
-        else:
-            contents = reading.read(source.files, order, Spill(file), outcome.notes, report_reading)
+        contents = reading.read(
+            source.files,
+            request.reading_options(),
+            file,
+            lambda done, stage: report(READING * done, stage),
+        )
         report(READING, "Joining the catalogue")
-        ids, join = _join(contents, source, order, outcome)
-        replaced = _replaced(contents, source, order, ids)
-        details: dict[str, Any] = {"origin": source.origin, "ids": ids}
-        details["films"] = outcome.films_added + outcome.films_joined
+        join, replaced = _join(contents, source, request)
+        outcome = Outcome(source.name, films_added=len(join.new), films_joined=len(join.old))
+        outcome.notes = [*contents.notes, *([releases.IMDB_TERMS] if source.is_imdb else [])]
+        if join.doubtful:
+            outcome.notes.append(
+                f"Added {counted(len(join.doubtful), 'film')} as new because title and year fit"
+                f" more than one, such as {join.doubtful[0]}."
+            )
+        details = {"origin": source.origin, "ids": join.source, "films": len(join.new | join.old)}
         if contents.ratings:
             details["scale"] = scales.in_words(contents.ratings.scale)
         dataset = Dataset.objects.create(name=source.name, details=details)
@@ -71,51 +85,24 @@ def load(source: Source, order: Order, scratch: Path, report: Report) -> Outcome
     report(STORING, "Adding films")
     writes = film_writes.prepare(join)
     report(STORING, "Switching over")
-    _switch(dataset, writes, replaced, order, outcome)
+    with bulk_writer.roomy_cache(), transaction.atomic():
+        _switch(dataset, writes, replaced, outcome)
+        if request.rebuild:
+            outcome.rebuild = rebuilds.request(after_import=True).pk
+        commit({**asdict(outcome), "summary": outcome.summary})
     bulk_writer.analyse("movies_movie", "movies_movie_genres", "movies_externalid")
-    return outcome
 
 
-def _join(
-    contents: Contents, source: Source, order: Order, outcome: Outcome
-) -> tuple[str, joining.Join]:
-    known = known_films.read()
-    ids = IMDB if source.is_imdb else id_sources.decide(contents, source.name, order, known)
+def _join(contents: Contents, source: Source, request: ImportRequest) -> tuple[Join, list[str]]:
+    """Return how the films join the catalogue, and the names of the data sets that give way."""
+    known = joining.known_films()
+    ids = IMDB if source.is_imdb else id_sources.decide(contents, source.name, request.ids, known)
     join = joining.join(contents.films, ids, known)
-    outcome.films_added, outcome.films_joined = len(join.new), len(join.old)
-    if join.doubtful:
-        outcome.notes.append(
-            f"Added {counted(len(join.doubtful), 'film')} as new because title and year fit more"
-            f" than one, such as {join.doubtful[0]}."
-        )
-    return ids, join
-
-
-def _replaced(contents: Contents, source: Source, order: Order, ids: str) -> list[str]:
-    """The names of the data sets whose raters give way to this one's."""
-    if not contents.ratings:
-        return []
-    release = releases.named(source.name)
-    earlier = inventory.in_use().filter(name=source.name).first()
-    if earlier and earlier.raters.exists() and not order.replace:
-        same_files = source.origin == earlier.details.get("origin") and not order.upload
-        same_release = release and ids == earlier.details.get("ids") == id_sources.MOVIELENS
-        if not (same_files or same_release) or source.name == inventory.SERVICE:
-            raise Conflict(
-                f"A data set named “{source.name}” is here already. Choose another --name,"
-                " or say --replace to drop its raters and their ratings."
-            )
-    like_a_release = (
-        ids == id_sources.MOVIELENS
-        and not contents.ratings.has_colons
-        and (contents.has_links or len(contents.ratings.rows) >= RELEASE_RATINGS)
-    )
-    replaces_demo = release.replaces_demo if release else like_a_release
-    return [source.name, DEMO] if replaces_demo else [source.name]
+    return join, replacing.replaced_names(contents, source, request, join, known)
 
 
 def _store(
-    dataset: Dataset, contents: Contents, join: joining.Join, outcome: Outcome, report: Report
+    dataset: Dataset, contents: Contents, join: Join, outcome: Outcome, report: Report
 ) -> None:
     if not contents.ratings:
         return
@@ -134,35 +121,27 @@ def _store(
 
 
 def _switch(
-    dataset: Dataset,
-    writes: film_writes.FilmWrites,
-    replaced: list[str],
-    order: Order,
-    outcome: Outcome,
+    dataset: Dataset, writes: film_writes.FilmWrites, replaced: list[str], outcome: Outcome
 ) -> None:
-    with bulk_writer.roomy_cache(), transaction.atomic():
-        storing.hold(dataset)
-        film_writes.write(writes)
-        if connection.vendor == "postgresql":
-            # Now, and not at the commit, when every rating would be waiting for the site's row.
-            connection.check_constraints()
-        for old in inventory.in_use().filter(name__in=[*replaced, dataset.name]):
-            raters = old.raters.count()
-            if raters and not replaced:  # only films came, so the ratings under this name stay
-                dataset.state = Dataset.State.REMOVING
-                continue
-            removal.retire(old)
-            if raters:
-                whose = "the demo's" if old.name == DEMO else f"the earlier {old.name}'s"
-                outcome.notes.append(
-                    f"Replaced {whose} {counted(raters, 'rater')}. Members' ratings are all kept."
-                )
-        if dataset.state == Dataset.State.LOADING:
-            dataset.state = Dataset.State.ACTIVE
-        dataset.save(update_fields=["state"])
-        films.changed()
-        Site.change(
-            rating_changes=F("rating_changes") + outcome.ratings, crowd_revision=new_token()
-        )
-        if order.rebuild:
-            outcome.rebuild = rebuilds.request(after_import=True).pk
+    """Add the films, retire what is replaced, and put the data set in use."""
+    storing.hold(dataset)
+    film_writes.write(writes)
+    if connection.vendor == "postgresql":
+        # Now, and not at the commit, when every rating would be waiting for the site's row.
+        connection.check_constraints()
+    for old in inventory.in_use().filter(name__in=[*replaced, dataset.name]):
+        raters = old.raters.count()
+        if raters and not replaced:  # only films came, so the ratings under this name stay
+            dataset.state = Dataset.State.REMOVING
+            continue
+        removal.retire(old)
+        if raters:
+            whose = "the demo's" if old.name == DEMO else f"the earlier {old.name}'s"
+            outcome.notes.append(
+                f"Replaced {whose} {counted(raters, 'rater')}. Members' ratings are all kept."
+            )
+    if dataset.state == Dataset.State.LOADING:
+        dataset.state = Dataset.State.ACTIVE
+    dataset.save(update_fields=["state"])
+    films.changed()
+    Site.change(rating_changes=F("rating_changes") + outcome.ratings, crowd_revision=new_token())

@@ -47,7 +47,7 @@ def _imported(dataset: Dataset, film_names: Sequence[str]) -> tuple[pd.DataFrame
     movie_ids = films.resolve(film_names, catalogue) or list(rated.distinct())
     tables.check_film_count(len(movie_ids))
     film_labels = {
-        movie_id: _plain_id(keys.get(dataset.details.get("ids", dataset.name), str(movie_id)))
+        movie_id: _plain_id(keys.get(inventory.id_source(dataset), str(movie_id)))
         for movie_id, keys in films.outside_ids(movie_ids).items()
     }
     user_labels = {pk: _plain_id(key) for pk, key in dataset.raters.values_list("pk", "key")}

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from movies.formats.datasets.ratings import RatingRows
 from movies.models import Dataset, Rater
 from movies.services.base import bulk_writer
-from movies.services.datasets.rating_rows import RatingRows
 from movies.services.jobs.leases import Stopped
 
 
@@ -26,7 +25,10 @@ def store(
     film_ids: Mapping[int, int],
     progress: Callable[[float], None],
 ) -> Stored:
-    """`film_ids` has the catalogue's id for each of the source's film numbers."""
+    """Write the ratings, a group of users at a time, and return how many there were.
+
+    `film_ids` has the catalogue's id for each of the source's film numbers.
+    """
     films = np.unique(list(film_ids.values()))
     position_of = np.zeros(max(film_ids) + 1, np.int64)
     position_of[list(film_ids)] = films.searchsorted(list(film_ids.values()))
@@ -35,20 +37,20 @@ def store(
     batches, small_batches = bulk_writer.AdaptiveBatches(20_000), bulk_writer.AdaptiveBatches(5000)
     for group in source.rows.groups():
         half_stars = source.half_stars[group["value"]]
-        kept = np.flatnonzero(half_stars)
-        user, position = group["user"][kept], position_of[group["film"][kept]]
-        newest = _newest(user, position, group["time"][kept])
-        user, position, kept = user[newest], position[newest], kept[newest]
+        usable = np.flatnonzero(half_stars)
+        user, position = group["user"][usable], position_of[group["film"][usable]]
+        newest = _newest(user, position, group["time"][usable])
+        user, position, usable = user[newest], position[newest], usable[newest]
         users, counts = np.unique(user, return_counts=True)
         raters = _add_raters(dataset, [source.users[at] for at in users.tolist()], small_batches)
         rows = np.column_stack(
-            [raters.repeat(counts), films[position], half_stars[kept], group["time"][kept]]
+            [raters.repeat(counts), films[position], half_stars[usable], group["time"][usable]]
         )
         for part in batches.slices(len(rows)):
             with _batch(dataset, batches):
                 bulk_writer.insert_ratings(rows[part])
             progress((done + part.stop) / len(source.rows))
-        tallies += np.bincount(position * 10 + half_stars[kept] - 1, minlength=len(tallies))
+        tallies += np.bincount(position * 10 + half_stars[usable] - 1, minlength=len(tallies))
         done += len(group)
         stored.raters += len(users)
         stored.ratings += len(rows)
@@ -72,7 +74,10 @@ def _batch(dataset: Dataset, batches: bulk_writer.AdaptiveBatches) -> Iterator[N
 
 
 def _newest(user: np.ndarray, film: np.ndarray, time: np.ndarray) -> np.ndarray:
-    """The row that counts for each user and film, in their order: the latest, then the last."""
+    """Return the index of each user's latest rating of each film, in order of user and film.
+
+    Of equally late ones, the last in the file counts.
+    """
     pair = user.astype(np.int64) << 32 | film
     order = pair.argsort(kind="stable")
     last = np.diff(pair[order], append=-1) != 0
@@ -98,8 +103,9 @@ def _add_tallies(
     at = np.flatnonzero(counts)
     rows = np.column_stack([np.full(len(at), dataset.pk), films[at // 10], at % 10 + 1, counts[at]])
     for part in batches.slices(len(rows)):
-        values: Any = rows[part].tolist()
         with _batch(dataset, batches):
             bulk_writer.insert(
-                "movies_tally", ["dataset_id", "movie_id", "half_stars", "count"], values
+                "movies_tally",
+                ["dataset_id", "movie_id", "half_stars", "count"],
+                rows[part].tolist(),
             )

@@ -5,7 +5,6 @@ import secrets
 import socket
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
@@ -15,8 +14,9 @@ from filelock import FileLock
 
 from movies.errors import Conflict
 from movies.models import Job
+from movies.models.jobs import JsonObject
 from movies.services.datasets import inventory, removal, uploads
-from movies.services.datasets.orders import Order, Removal
+from movies.services.datasets.requests import ImportRequest, RemovalRequest
 from movies.services.jobs import queue, runner
 
 KIND = "dataset"
@@ -24,12 +24,13 @@ _STARTED = secrets.token_hex(8)
 
 
 def this_process() -> str:
+    """Return a name for this process that no other has, on any host or after any restart."""
     return f"{_STARTED}-{os.getpid()}"
 
 
-def request(wish: Order | Removal) -> Job:
-    """Leave it to a worker. Two clicks make one job."""
-    params = _params(wish)
+def enqueue(request: ImportRequest | RemovalRequest) -> Job:
+    """Queue a request for a worker, and return its job. Two clicks make one job."""
+    params = _params(request)
     for job in live():
         if job.params == params:
             return job
@@ -42,16 +43,19 @@ def request(wish: Order | Removal) -> Job:
     return job
 
 
-def run_here(wish: Order | Removal, show: Callable[[Job], None] = lambda job: None) -> Job:
-    """Do it in this process, which alone is sure to see the files. Returns the finished job."""
+def run_here(
+    request: ImportRequest | RemovalRequest, show: Callable[[Job], None] = lambda job: None
+) -> Job:
+    """Carry out a request in this process, and return the finished job.
+
+    A worker may be on another host, so only this process is sure to see the files.
+    """
     lock = settings.DATA_DIR / "import.lock"
     with FileLock(lock):
         host = f"{socket.gethostname()} {str(lock)!a}"
-        params = {**_params(wish), "host": host, "process": this_process()}
+        params = {**_params(request), "host": host, "process": this_process()}
         # With the lock free, a job from here is one whose command was killed.
-        live().filter(params__host=host).update(
-            state=Job.State.CANCELLED, finished_at=timezone.now()
-        )
+        runner.give_up(live().filter(params__host=host), Job.State.CANCELLED)
         while True:
             for other in live().order_by("id"):
                 queue.wait(other, show)
@@ -72,29 +76,29 @@ def live() -> QuerySet[Job]:
 
 
 def latest() -> Job | None:
-    """The import or removal that is running, or else the last one."""
-    asked = Job.objects.filter(kind=KIND).exclude(params={})
-    return asked.filter(state=Job.State.RUNNING).first() or asked.first()
+    """Return the import or removal that is running, or else the last one."""
+    requested = Job.objects.filter(kind=KIND).exclude(params={})
+    return requested.filter(state=Job.State.RUNNING).first() or requested.first()
 
 
-def unanswered(job: Job | None) -> Order | None:
-    """The order of a failed upload whose files are still here."""
+def unanswered(job: Job | None) -> ImportRequest | None:
+    """Return the request of a failed upload whose files are still here."""
     if job and job.state == Job.State.FAILED and "import" in job.params:
-        order = Order(**job.params["import"])
-        if uploads.pieces(order.upload).exists():
-            return order
+        request = ImportRequest(**job.params["import"])
+        if uploads.pieces(request.upload).exists():
+            return request
     return None
 
 
 def tidy_if_due() -> None:
-    """After a kill or a cancel, rows that nothing uses are left to delete."""
+    """Queue a job to delete the unused rows that a killed or cancelled one has left."""
     is_untidy = removal.has_leftovers() or uploads.expired().exists()
     if is_untidy and not live().exists() and not queue.is_resting(KIND, automatic_only=True):
         queue.enqueue(KIND, automatic=True)
 
 
-def _params(wish: Order | Removal) -> dict[str, Any]:
-    if isinstance(wish, Order):
-        return {"import": asdict(wish)}
-    inventory.find(wish.name)
-    return {"remove": asdict(wish)}
+def _params(request: ImportRequest | RemovalRequest) -> JsonObject:
+    if isinstance(request, ImportRequest):
+        return {"import": asdict(request)}
+    inventory.find(request.name)
+    return {"remove": asdict(request)}

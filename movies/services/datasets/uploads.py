@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from movies.errors import InvalidInput, NotFound
+from movies.formats.datasets import files, limits
+from movies.formats.datasets.files import DataFile
 from movies.formats.entries import clean_title
 from movies.models import UploadPiece
 from movies.models.site import new_token
 from movies.services.base import bulk_writer
-from movies.services.datasets import files, limits
-from movies.services.datasets.files import DataFile
 
 PIECE_BYTES = 4 * 1024**2
 MAX_UPLOADED_FILES = 10
@@ -31,7 +31,7 @@ def check_size(size: int) -> None:
 
 
 def save(uploaded: Sequence[UploadedFile]) -> str:
-    """Returns the token for `Order.upload`."""
+    """Store uploaded files, and return the token for `ImportRequest.upload`."""
     if len(uploaded) > MAX_UPLOADED_FILES:
         raise InvalidInput(f"Upload at most {MAX_UPLOADED_FILES} files, or one ZIP.")
     check_size(sum(file.size or 0 for file in uploaded))
@@ -50,6 +50,7 @@ def pieces(token: str) -> QuerySet[UploadPiece]:
 
 
 def fetch(token: str, folder: Path, progress: Callable[[float], None]) -> list[DataFile]:
+    """Write an upload's files into a folder on this host, and return them."""
     ids = list(pieces(token).order_by("pk").values_list("pk", flat=True))
     if not ids:
         raise NotFound("The uploaded files are no longer here. Upload them again.")
@@ -68,8 +69,8 @@ def expired() -> QuerySet[UploadPiece]:
     return UploadPiece.objects.filter(created_at__lt=timezone.now() - KEEP)
 
 
-def delete(these: QuerySet[UploadPiece]) -> None:
+def delete(unwanted: QuerySet[UploadPiece]) -> None:
     batches = bulk_writer.AdaptiveBatches(1)
-    for pk in list(these.values_list("pk", flat=True)):
+    for pk in list(unwanted.values_list("pk", flat=True)):
         with batches.take():
             UploadPiece.objects.filter(pk=pk).delete()

@@ -1,7 +1,7 @@
 """The catalogue, filtered and sorted or searched, a page at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,6 +30,7 @@ class FilmPage:
     films: list[Film]
     count: int
     has_more: bool
+    note: str = ""  # for a search that no title matches as it was typed
 
 
 def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
@@ -37,13 +38,13 @@ def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
     snapshot = snapshots.current()
     allowed = query.filters.allowed(snapshot)
     if text.strip():
-        positions = search.find(snapshot, text, allowed)
+        matches = search.matches(snapshot, text, allowed)
+        positions = matches.positions
         if sort:
-            positions = order(snapshot, sort)[np.isin(order(snapshot, sort), positions)]
-    else:
-        everything = order(snapshot, sort or "popular")
-        positions = everything[allowed[everything]]
-    return page(snapshot, positions, query)
+            positions = order(snapshot, sort)[np.isin(order(snapshot, sort), matches.closest)]
+        return replace(page(snapshot, positions, query), note=matches.note)
+    everything = order(snapshot, sort or "popular")
+    return page(snapshot, everything[allowed[everything]], query)
 
 
 def in_order(movie_ids: Sequence[int], query: Query) -> FilmPage:

@@ -4,7 +4,6 @@ import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -12,11 +11,12 @@ from django.utils import timezone
 
 from movies.errors import Conflict
 from movies.models import Artwork, Movie
+from movies.models.jobs import JsonObject
 from movies.services.base import sql
 from movies.services.catalogue import films, snapshots
 from movies.services.catalogue.artwork import schedule, tmdb
 from movies.services.jobs.runner import Run
-from movies.titles.spelling import Film
+from movies.titles.spelling import FilmTitles
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +27,11 @@ LOOK_AGAIN_AFTER = timedelta(days=30)  # for a film without a poster
 RETRY_AFTER = timedelta(minutes=15)
 OUTAGE_REST_SECONDS = 120
 
-Answer = tmdb.Found | tmdb.Busy | tmdb.NoAnswer
+Answer = tmdb.TmdbArt | tmdb.Busy | tmdb.NoAnswer
 
 
-def run(job: Run) -> dict[str, Any]:
-    """`rest` in the result is the seconds until the next stint may start."""
+def run(job: Run) -> JsonObject:
+    """Fetch artwork for one stint. The result's `rest` is the seconds to wait afterwards."""
     if not settings.TMDB_KEY:
         raise Conflict("This worker has no RECSITE_TMDB_KEY.")
     snapshot = snapshots.current()
@@ -45,8 +45,10 @@ def run(job: Run) -> dict[str, Any]:
                 return {"films": done, "rest": 0}
             ids = films.outside_ids(batch)
             rows = Movie.objects.filter(pk__in=batch).values_list("id", "title", "year", "aliases")
-            asked = {row[0]: pool.submit(_ask, client, Film(*row), ids[row[0]]) for row in rows}
-            answers = {movie_id: future.result() for movie_id, future in asked.items()}
+            futures = {
+                row[0]: pool.submit(_ask, client, FilmTitles(*row), ids[row[0]]) for row in rows
+            }
+            answers = {movie_id: future.result() for movie_id, future in futures.items()}
             done += _save(answers)
             if waits := [each.seconds for each in answers.values() if isinstance(each, tmdb.Busy)]:
                 return {"films": done, "rest": max(waits)}
@@ -56,7 +58,7 @@ def run(job: Run) -> dict[str, Any]:
     return {"films": done, "rest": 0, "covered": snapshot.films_revision}
 
 
-def _ask(client: tmdb.Client, film: Film, ids: dict[str, str]) -> Answer:
+def _ask(client: tmdb.Client, film: FilmTitles, ids: dict[str, str]) -> Answer:
     try:
         return client.find(film, ids)
     except (tmdb.Busy, tmdb.NoAnswer) as trouble:
@@ -69,7 +71,7 @@ def _save(answers: dict[int, Answer]) -> int:
         still_here = Movie.objects.select_for_update(no_key=True).filter(pk__in=answers)
         for movie_id in still_here.values_list("pk", flat=True):
             answer = answers[movie_id]
-            if isinstance(answer, tmdb.Found):
+            if isinstance(answer, tmdb.TmdbArt):
                 due_at = now + (RENEW_AFTER if answer.poster_path else LOOK_AGAIN_AFTER)
                 values = {**vars(answer), "fetched_at": now, "due_at": due_at}
                 Artwork.objects.update_or_create(movie_id=movie_id, defaults=values)
@@ -79,4 +81,4 @@ def _save(answers: dict[int, Answer]) -> int:
                 Artwork.objects.update_or_create(
                     movie_id=movie_id, defaults=later, create_defaults={**later, "fetched_at": now}
                 )
-    return sum(isinstance(answer, tmdb.Found) for answer in answers.values())
+    return sum(isinstance(answer, tmdb.TmdbArt) for answer in answers.values())

@@ -6,15 +6,15 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import httpx
 from django.conf import settings
 
 from movies.errors import Conflict
 from movies.formats.entries import clean_title
+from movies.models.jobs import JsonObject
 from movies.titles.matching import Matcher
-from movies.titles.spelling import Film
+from movies.titles.spelling import FilmTitles
 
 REQUESTS_PER_SECOND = 20  # half of what TMDB allows
 TIMEOUT_SECONDS = 4
@@ -38,7 +38,7 @@ class NoAnswer(Exception):
 
 
 @dataclass(frozen=True)
-class Found:
+class TmdbArt:
     poster_path: str = ""
     plot: str = ""
 
@@ -61,8 +61,8 @@ class Client:
         self._turn = threading.Lock()
         self._busy: Busy | None = None
 
-    def find(self, film: Film, ids: Mapping[str, str]) -> Found:
-        """Empty where TMDB does not have the film."""
+    def find(self, film: FilmTitles, ids: Mapping[str, str]) -> TmdbArt:
+        """Return a film's poster and plot, which are empty if TMDB does not have it."""
         result = None
         if re.fullmatch(r"[0-9]{1,12}", ids.get("tmdb", "")):
             result = self._get(f"movie/{ids['tmdb']}")
@@ -74,13 +74,13 @@ class Client:
         elif not result and film.year:
             result = self._search(film)
         path, plot = _text(result or {}, "poster_path"), _text(result or {}, "overview")
-        return Found(
+        return TmdbArt(
             path if re.fullmatch(r"/[\w-]{1,100}\.(jpg|png|webp)", path, re.ASCII) else "",
             " ".join(plot.replace("\0", " ").split())[:MAX_PLOT_LENGTH],
         )
 
-    def _search(self, film: Film) -> dict[str, Any] | None:
-        title: dict[str, Any] = {"query": film.title}
+    def _search(self, film: FilmTitles) -> JsonObject | None:
+        title: dict[str, str | int | None] = {"query": film.title}
         others = [{"query": alias, "year": film.year} for alias in film.aliases[:1]]
         for params in ({**title, "year": film.year}, title, *others):
             results = _objects(self._get("search/movie", **params), "results")
@@ -93,7 +93,7 @@ class Client:
                 return best if _fame(best) > FAR_BETTER_KNOWN * _fame(second) else None
         return None
 
-    def _get(self, path: str, **params: Any) -> dict[str, Any]:
+    def _get(self, path: str, **params: str | int | None) -> JsonObject:
         with self._turn:
             if not self._busy:
                 time.sleep(1 / REQUESTS_PER_SECOND)
@@ -118,22 +118,24 @@ class Client:
         return answer
 
 
-def _objects(answer: dict[str, Any], name: str) -> list[dict[str, Any]]:
-    found = answer.get(name)
-    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+def _objects(answer: JsonObject, name: str) -> list[JsonObject]:
+    items = answer.get(name)
+    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []
 
 
-def _text(result: dict[str, Any], name: str) -> str:
+def _text(result: JsonObject, name: str) -> str:
     value = result.get(name)
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
 
-def _fame(result: dict[str, Any]) -> int:
+def _fame(result: JsonObject) -> int:
     return votes if isinstance(votes := result.get("vote_count"), int) else 0
 
 
-def _as_film(number: int, result: dict[str, Any]) -> Film:
+def _as_film(number: int, result: JsonObject) -> FilmTitles:
     title, original = (clean_title(_text(result, name)) for name in ("title", "original_title"))
     year = _text(result, "release_date")[:4]
     # Without a date it is taken to be from no year that a film could match.
-    return Film(number, title, int(year) if year.isdecimal() else 1, [original] if original else [])
+    return FilmTitles(
+        number, title, int(year) if year.isdecimal() else 1, [original] if original else []
+    )

@@ -3,20 +3,18 @@
 import bz2
 import gzip
 import lzma
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from movies.errors import InvalidInput, NotFound
-from movies.formats.archive import DAMAGE, is_zip
-from movies.services.datasets import limits
+from movies.formats.archive import DAMAGE, Archive, is_clutter, is_zip
+from movies.formats.datasets import limits
 
-DEMO_FOLDER = Path(__file__).parents[2] / "demo"
-DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], AbstractContextManager[IO[bytes]]]] = {
     ".gz": gzip.open,
     ".xz": lzma.open,
     ".bz2": bz2.open,
@@ -25,6 +23,8 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {
 
 @dataclass(frozen=True)
 class DataFile:
+    """One file of a data set, which can be opened any number of times."""
+
     path: PurePosixPath
     size: int
     open_raw: Callable[[], AbstractContextManager[IO[bytes]]]
@@ -34,7 +34,7 @@ class DataFile:
 
     @property
     def name(self) -> str:
-        """In lower case, and without .gz or the like."""
+        """The file's name in lower case, without an ending such as .gz."""
         compressed = self.path.suffix.lower() in DECOMPRESSORS
         return (self.path.stem if compressed else self.path.name).lower()
 
@@ -44,7 +44,7 @@ class DataFile:
 
     @contextmanager
     def open(self) -> Iterator[tuple[IO[bytes], Callable[[], float]]]:
-        """The unpacked bytes, and a function for the share that has been read."""
+        """Yield the unpacked bytes, and a function that returns the share read so far."""
         unpack = DECOMPRESSORS.get(self.path.suffix.lower(), nullcontext)
         try:
             with self.open_raw() as raw, unpack(raw) as stream:
@@ -80,11 +80,11 @@ def on_disk(path: Path, name: str = "") -> DataFile:
 
 
 def at(path: Path) -> list[DataFile]:
-    """A file, or a folder's files. A folder that only wraps another stands for that one."""
+    """Return a file, or a folder's files. A folder that only wraps another stands for it."""
     try:
         if not path.is_dir():
             return [on_disk(path)]
-        entries = sorted(entry for entry in path.iterdir() if not _is_clutter(entry.name))
+        entries = sorted(entry for entry in path.iterdir() if not is_clutter(entry.name))
         if len(entries) == 1 and not entries[0].is_symlink():
             return at(entries[0])
         return [on_disk(entry) for entry in entries if entry.is_file()]
@@ -93,29 +93,13 @@ def at(path: Path) -> list[DataFile]:
 
 
 def unzipped(file: DataFile, stack: ExitStack) -> list[DataFile]:
-    """A ZIP's files, or else the file itself. They can be read until `stack` closes."""
+    """Return a ZIP's files, or else the file itself. They can be read until `stack` closes."""
     if not is_zip(file.head(4)):
         return [file]
-    try:
-        archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(file.open_raw())))
-    except DAMAGE as error:
-        raise InvalidInput(f"{file} is damaged or cut short. Download it again.") from error
-    entries = archive.infolist()
-    if "xl/workbook.xml" in archive.namelist():
+    stream = stack.enter_context(file.open_raw())
+    archive = Archive(stream, str(file), limits.MAX_FILES, limits.MAX_UNPACKED_BYTES)
+    if archive.is_workbook:
         return [file]
-    if len(entries) > limits.MAX_FILES:
-        raise InvalidInput(f"{file} holds more than the limit of {limits.MAX_FILES:,} files.")
-    if any(entry.flag_bits & 1 for entry in entries):
-        raise InvalidInput(f"{file} has a password. Unpack it first.")
-    if any(entry.file_size > limits.MAX_UNPACKED_BYTES for entry in entries):
-        raise _too_large(file, limits.MAX_UNPACKED_BYTES)
-    paths = {PurePosixPath(entry.filename.replace("\\", "/")): entry for entry in entries}
     return [
-        DataFile(path, entry.file_size, partial(archive.open, entry))
-        for path, entry in paths.items()
-        if not entry.is_dir() and not any(map(_is_clutter, path.parts))
+        DataFile(path, archive.size(path), partial(archive.open, path)) for path in archive.paths
     ]
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name == "__MACOSX"

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from movies.errors import InvalidInput
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
@@ -21,11 +23,14 @@ class Faults:
         shown = "".join(c if c.isprintable() else " " for c in text[:40])
         self.examples.setdefault(cause, f"line {line:,}: “{shown}”" if text else f"line {line:,}")
 
-    def causes(self) -> list[str]:
+    def too_many(self) -> InvalidInput:
+        return InvalidInput(f"Most rows cannot be used: {'; '.join(self._causes())}.")
+
+    def _causes(self) -> list[str]:
         return [
             f"{counted(count, 'row')} with {cause} ({self.examples[cause]})"
             for cause, count in self.counts.most_common()
         ]
 
     def notes(self, verb: str = "Skipped") -> list[str]:
-        return [f"{self.file}: {verb} {cause}." for cause in self.causes()]
+        return [f"{self.file}: {verb} {cause}." for cause in self._causes()]

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from movies.errors import InvalidInput
+from movies.formats.datasets.options import NeedsAnswer
 from movies.formats.dates import AmbiguousDates, DateOrder, date_order, parse_date
 from movies.formats.values import is_blank, parse_whole
 
@@ -27,20 +27,21 @@ class Times:
 
     @cached_property
     def _order(self) -> DateOrder | None:
-        """Costs a pass over the file, for the date that settles it may be in any row."""
+        """Whether day or month comes first. Any row may settle that, so this reads the file."""
         try:
             return self._given or date_order(self._whole_column())
         except AmbiguousDates as doubt:
-            raise InvalidInput(f"{doubt} Say which with --date-order dmy or mdy.") from doubt
+            raise NeedsAnswer(f"{doubt} Say which comes first.", "date_order") from doubt
 
     def seconds(self, column: pd.Series) -> np.ndarray:
+        """Return each cell's Unix time: 0 if it is blank, and `UNREADABLE` if it is no date."""
         if column.dtype.kind in "iuf":
-            found = self._from_numbers(column.to_numpy(float))
+            seconds = self._from_numbers(column.to_numpy(float))
         else:
             codes, texts = pd.factorize(column.astype(str))
-            found = self._from_texts(pd.Series(texts, dtype=str).str.strip())[codes]
-        plausible = (found >= 0) & (found < time.time() + 2 * 86_400)
-        return np.where(plausible, found, UNREADABLE).astype(np.int64)
+            seconds = self._from_texts(pd.Series(texts, dtype=str).str.strip())[codes]
+        plausible = (seconds >= 0) & (seconds < time.time() + 2 * 86_400)
+        return np.where(plausible, seconds, UNREADABLE).astype(np.int64)
 
     def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
         given = numbers[numbers > 0]
@@ -52,33 +53,34 @@ class Times:
         return numbers
 
     def _from_texts(self, texts: pd.Series) -> np.ndarray:
-        found = np.array(pd.to_numeric(texts, errors="coerce"), float)
-        found[found > 0] = self._from_numbers(found[found > 0])
-        left = texts[np.isnan(found)]
-        left = _fill(found, left, left[left.str.match(r"\d{4}-\d\d-\d\d")], "ISO8601")
+        seconds = np.array(pd.to_numeric(texts, errors="coerce"), float)
+        seconds[seconds > 0] = self._from_numbers(seconds[seconds > 0])
+        left = texts[np.isnan(seconds)]
+        left = _fill(seconds, left, left[left.str.match(r"\d{4}-\d\d-\d\d")], "ISO8601")
         order = self._order if any(map(_DAY_OR_MONTH_FIRST.match, left.tolist())) else None
         # A file seldom spells dates in more than a few ways, and pandas reads each at speed.
         for text in left.iloc[:: len(left) // 5 + 1].tolist():
             if spelling := _spelling(text, order):
-                left = _fill(found, left, left, spelling)
-        found[left.index] = [_seconds(text, order) for text in left.tolist()]
-        return found
+                left = _fill(seconds, left, left, spelling)
+        seconds[left.index] = [_seconds(text, order) for text in left.tolist()]
+        return seconds
 
 
-def _fill(found: np.ndarray, left: pd.Series, tried: pd.Series, spelling: str) -> pd.Series:
-    """Put the dates that have this spelling into `found`, and return the others."""
+def _fill(seconds: np.ndarray, left: pd.Series, tried: pd.Series, spelling: str) -> pd.Series:
+    """Put the dates that have this spelling into `seconds`, and return the others."""
     moments = pd.to_datetime(tried, format=spelling, errors="coerce", utc=True).dropna()
-    found[moments.index] = moments.dt.as_unit("s").astype("int64")
+    seconds[moments.index] = moments.dt.as_unit("s").astype("int64")
     return left.drop(moments.index)
 
 
 def _spelling(text: str, order: DateOrder | None) -> str | None:
+    """Return the `strptime` pattern of a date, if pandas can tell it."""
     if parse_date(text, order) is None:
         return None
     with warnings.catch_warnings(action="ignore"):
-        found = guess_datetime_format(text, dayfirst=order == "dmy" and not text[:4].isdigit())
+        pattern = guess_datetime_format(text, dayfirst=order == "dmy" and not text[:4].isdigit())
     # pandas overrules `dayfirst` where one date does not fit it.
-    return None if found and found.startswith("%m" if order == "dmy" else "%d/") else found
+    return None if pattern and pattern.startswith("%m" if order == "dmy" else "%d/") else pattern
 
 
 def _seconds(text: str, order: DateOrder | None = None) -> float:

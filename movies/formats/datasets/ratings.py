@@ -1,31 +1,23 @@
 """Reads and checks a whole file of ratings, before anything is written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from movies.errors import InvalidInput
+from movies.formats.datasets import columns, films, limits, scales, spill, tables, times
+from movies.formats.datasets.films import FilmRow
+from movies.formats.datasets.ids import clean_id, tidied
+from movies.formats.datasets.notes import Faults, counted
+from movies.formats.datasets.options import LIKES, THUMBS, NeedsAnswer, ReadingOptions
+from movies.formats.datasets.tables import OVERFLOW, LongTable, Numbering
+from movies.formats.entries import clean_title
 from movies.formats.layout import column_key
 from movies.formats.scales import RATING_KEY
 from movies.formats.values import parse_number
-from movies.services.datasets import (
-    film_rows,
-    headings,
-    limits,
-    rating_columns,
-    scales,
-    spill,
-    tables,
-    times,
-)
-from movies.services.datasets.film_rows import FilmRow, clean_id
-from movies.services.datasets.notes import Faults
-from movies.services.datasets.numbering import Numbering
-from movies.services.datasets.orders import LIKES, Order
-from movies.services.datasets.tables import OVERFLOW, LongTable
 
 # With more bad rows than this, the file is not being read as it was meant.
 MAX_BAD_SHARE = 0.5
@@ -35,7 +27,7 @@ _SERIAL = re.compile(r"\S*\d\s*")
 @dataclass(frozen=True)
 class RatingRows:
     rows: spill.Spill
-    users: list[str]
+    users: Sequence[str]  # by number
     films: dict[int, FilmRow]  # by number, as far as this file describes them
     half_stars: np.ndarray  # of each value's number; 0 for one that is no rating
     scale: str
@@ -45,31 +37,39 @@ class RatingRows:
 
 def read(
     table: LongTable,
-    order: Order,
+    options: ReadingOptions,
     rows: spill.Spill,
     notes: list[str],
     progress: Callable[[float], None],
 ) -> RatingRows:
+    """Read a table's ratings into `rows`. What was left out is added to `notes`."""
     with tables.naming(table.file):
-        reader = _Reader(table, order, rows)
-        for block in table.blocks(reader.columns, progress):
+        reader = _Reader(table, options, rows)
+        for block in table.blocks(reader.positions, progress):
             reader.add(block)
-        found = reader.finish()
-    notes += reader.faults.notes() + reader.undated.notes("Took no date from")
-    return found
+        rating_rows = reader.finish()
+    notes += reader.notes + reader.faults.notes() + reader.undated.notes("Took no date from")
+    return rating_rows
 
 
 class _Reader:
-    def __init__(self, table: LongTable, order: Order, rows: spill.Spill) -> None:
-        self.table, self.order, self.rows = table, order, rows
-        self.columns = rating_columns.find(table, order)
+    """Takes a table's blocks one by one. The scale is settled once every value has been seen."""
+
+    def __init__(self, table: LongTable, options: ReadingOptions, rows: spill.Spill) -> None:
+        self.table, self.options, self.rows = table, options, rows
+        self.positions = columns.of_ratings(table, options)
+        # A column of events is read as thumbs, and its other rows are no fault of the file.
+        self.has_events = "event" in self.positions
+        if self.has_events:
+            self.positions["rating"] = self.positions.pop("event")
+        self.notes: list[str] = []
         self.faults, self.undated = Faults(str(table.file)), Faults(str(table.file))
         self.users = Numbering(clean_id, limits.MAX_RATERS, "users")
         self.keys = Numbering(clean_id, limits.MAX_FILMS, "films")
         self.values = Numbering(str.strip, limits.MAX_DISTINCT_RATINGS, "different ratings")
-        self.times = times.Times(order.date_order, self._all_dates)
+        self.times = times.Times(options.date_order, self._all_dates)
         self.films: dict[int, FilmRow] = {}
-        self.by_name: bool | None = None
+        self.goes_by_title: bool | None = None
         self.value_counts = np.zeros(0, np.int64)
         self.value_lines: dict[int, int] = {}
 
@@ -103,7 +103,8 @@ class _Reader:
 
     def finish(self) -> RatingRows:
         keys = list(self.keys.numbers)
-        ids = next((s for s in ("imdb", "tmdb") if self.columns.get(s) == self.columns["film"]), "")
+        film_at = self.positions["film"]
+        ids = next((name for name in ("imdb", "tmdb") if self.positions.get(name) == film_at), "")
         # MovieTweetings looks like MovieLens 1M, but its ids are IMDb's and its scale is 0 to 10.
         tweets = self.table.has_colons and all(re.fullmatch(r"\d{7,8}", key) for key in keys)
         counts = dict(zip(self.values.numbers, self.value_counts.tolist(), strict=False))
@@ -113,34 +114,60 @@ class _Reader:
         rated = np.zeros(len(keys), bool)
         for run in self.rows.runs():
             rated[run["film"][half_stars[run["value"]] > 0]] = True
-        films = {at: self.films.get(at) or FilmRow(keys[at]) for at in rated.nonzero()[0].tolist()}
-        users, ids = list(self.users.numbers), "imdb" if tweets else ids
-        return RatingRows(self.rows, users, films, half_stars, scale, ids, self.table.has_colons)
+        numbers = rated.nonzero()[0].tolist()
+        users = list(self.users.numbers)
+        return RatingRows(
+            rows=self.rows,
+            users=users if self.options.exact_ids else tidied(users),
+            films={at: self.films.get(at) or FilmRow(keys[at]) for at in numbers},
+            half_stars=half_stars,
+            scale=scale,
+            ids="imdb" if tweets else ids,
+            has_colons=self.table.has_colons,
+        )
 
     def _half_stars(self, counts: dict[str, int], scale: str) -> np.ndarray:
+        """Return the half stars of each value's number, and account for the values without any."""
         texts = list(counts) or [""]
         half_stars = np.array([scales.half_stars(text, scale) for text in texts], np.int8)
         usable = len(self.rows)
-        for at, line in self.value_lines.items():
-            if not half_stars[at]:
+        others = {texts[at]: line for at, line in self.value_lines.items() if not half_stars[at]}
+        if self.has_events and others:
+            self._leave_out_events({text: counts[text] for text in others})
+        else:
+            for text, line in others.items():
                 cause = f"a value that is no rating ({scales.in_words(scale)})"
-                self.faults.add(cause, line, texts[at], counts[texts[at]])
-                usable -= counts[texts[at]]
+                self.faults.add(cause, line, text, counts[text])
+                usable -= counts[text]
         bad = self.faults.counts.total()
         if bad > MAX_BAD_SHARE * (bad + usable):
-            raise InvalidInput(f"Most rows cannot be used: {'; '.join(self.faults.causes())}.")
+            raise self.faults.too_many()
         if not usable:
             raise InvalidInput("It holds no ratings.")
         return half_stars
 
+    def _leave_out_events(self, counts: dict[str, int]) -> None:
+        """Note the rows, such as views, that are neither a like nor a dislike."""
+        total = sum(counts.values())
+        kinds = ", ".join(f"“{clean_title(text)[:40]}”" for text in list(counts)[:5])
+        advice = f"To count every row as a like, give the scale as “{LIKES}”."
+        if total == len(self.rows):
+            raise NeedsAnswer(f"No row is a like or a dislike: they say {kinds}. {advice}", "scale")
+        self.notes.append(
+            f"{self.table.file}: Left out {counted(total, 'row')} with neither a like nor a"
+            f" dislike ({kinds}). {advice}"
+        )
+
     def _scale(self, counts: dict[str, int], tweets: bool) -> str:
-        if "rating" not in self.columns:
-            if self.order.scale not in ("", LIKES):
-                raise InvalidInput("There is no rating column. Name it with --rating-column.")
+        if self.has_events:
+            return self.options.scale or THUMBS
+        if "rating" not in self.positions:
+            if self.options.scale not in ("", LIKES):
+                raise NeedsAnswer("There is no rating column. Say which it is.", "rating_column")
             return LIKES
-        if self.order.scale or tweets:
-            return self.order.scale or "10"
-        heading = RATING_KEY.fullmatch(self.table.header.keys[self.columns["rating"]])
+        if self.options.scale or tweets:
+            return self.options.scale or "10"
+        heading = RATING_KEY.fullmatch(self.table.header.keys[self.positions["rating"]])
         if heading and heading["top"]:
             return heading["top"]
         movielens = (
@@ -154,55 +181,57 @@ class _Reader:
         return scales.recognise(counts)
 
     def _without_clutter(self, block: pd.DataFrame) -> pd.DataFrame:
-        """Without empty rows, and the headers of files that were pasted together."""
+        """Return the block without empty rows, or the headers of files pasted together."""
         clutter = _where(block["user"], lambda text: not text.strip())
         clutter &= _where(block["film"], lambda text: not text.strip()) if clutter.any() else False
-        names = [self.table.header.names[self.columns[fact]] for fact in ("user", "film")]
+        names = [self.table.header.names[self.positions[fact]] for fact in ("user", "film")]
         clutter |= ((block["user"] == names[0]) & (block["film"] == names[1])).to_numpy()
         if not clutter.any():
             return block
-        kept = block[~clutter]
-        for fact in kept.select_dtypes("category"):
-            kept[fact] = kept[fact].cat.remove_unused_categories()
-        return kept
+        rest = block[~clutter]
+        for fact in rest.select_dtypes("category"):
+            rest[fact] = rest[fact].cat.remove_unused_categories()
+        return rest
 
     def _film_ids(self, block: pd.DataFrame) -> pd.Series:
-        """Where films go by name, Heat of 1986 is not Heat of 1995."""
-        heading = column_key(self.table.header.names[self.columns["film"]])
+        """Return each row's film id. Where films go by title, the year is part of it."""
+        heading = column_key(self.table.header.names[self.positions["film"]])
         if "year" not in block:
             return block["film"]
-        if self.by_name is None and len(block):
+        if self.goes_by_title is None and len(block):
             looks_like_ids = _where(block["film"], _SERIAL.fullmatch).mean() > 0.5
-            self.by_name = self.columns.get("title") == self.columns["film"] or (
+            self.goes_by_title = self.positions.get("title") == self.positions["film"] or (
                 "title" not in block and heading in ("movie", "film") and not looks_like_ids
             )
-        if not self.by_name:
+        if not self.goes_by_title:
             return block["film"]
         codes, pairs = pd.factorize(pd.MultiIndex.from_frame(block[["film", "year"]]))
-        ids = np.array([film_rows.title_as_id(*pair) for pair in pairs], object)
+        ids = np.array([films.title_as_id(*pair) for pair in pairs], object)
         return pd.Series(ids[codes], dtype="category")
 
-    def _describe_films(self, block: pd.DataFrame, films: np.ndarray) -> None:
-        if facts := [fact for fact in headings.FILM_FACTS if fact in block]:
+    def _describe_films(self, block: pd.DataFrame, numbers: np.ndarray) -> None:
+        if facts := [fact for fact in columns.FILM_FACTS if fact in block]:
             keys = list(self.keys.numbers)
-            new = [at for at in _firsts(films) if films.item(at) not in self.films]
+            new = [at for at in _firsts(numbers) if numbers.item(at) not in self.films]
             cells = block[facts].iloc[new].to_dict("records")
-            for number, described in zip(films[new].tolist(), cells, strict=True):
-                self.films[number] = film_rows.describe(keys[number], described)
+            for number, described in zip(numbers[new].tolist(), cells, strict=True):
+                self.films[number] = films.describe(keys[number], described)
 
     def _all_dates(self) -> Iterator[str]:
         # Through a second stream, for the first is part of the way through the file.
-        for block in self.table.blocks({"time": self.columns["time"]}):
+        for block in self.table.blocks({"time": self.positions["time"]}):
             texts = block["time"].drop_duplicates().astype(str)
             yield from texts[~texts.str[: len("31 / 12 / 2024")].duplicated()].tolist()
 
 
 def _where(column: pd.Series, test: Callable[[str], object]) -> np.ndarray:
+    """Return which rows pass a test, which is run once for each distinct cell."""
     passed = [bool(test(text)) for text in column.cat.categories.tolist()]
     return np.array([*passed, False])[column.cat.codes.to_numpy()]
 
 
 def _firsts(numbers: np.ndarray) -> list[int]:
+    """Return the index at which each distinct number first occurs."""
     return np.flatnonzero(~pd.Series(numbers).duplicated()).tolist()
 
 

@@ -7,7 +7,7 @@ from typing import IO
 
 import numpy as np
 
-# The first three are numbers from a `Numbering`.
+# User, film and value are numbers from a `tables.Numbering`. The time is in Unix seconds.
 ROW = np.dtype([("user", "i4"), ("film", "i4"), ("value", "i4"), ("time", "i8")])
 GROUP_ROWS = 500_000
 
@@ -28,17 +28,21 @@ class Spill:
             self._rows_per_user = add_counts(self._rows_per_user, rows["user"])
 
     def runs(self) -> Iterator[np.ndarray]:
-        """Views of the file, each of which leaves memory again when it is dropped."""
+        """Yield views of the file, each of which leaves memory again when it is dropped."""
         self._file.flush()
         for offset, length in self._runs:
             yield np.memmap(self._file, ROW, "r", offset=offset, shape=length)
 
     def groups(self) -> Iterator[np.ndarray]:
-        """Each holds all rows of its users. One user's rows are in the order of the file."""
+        """Yield arrays that each hold all rows of some users, a user's in the file's order."""
         group_of_user = self._rows_per_user.cumsum() // GROUP_ROWS
         starts = np.flatnonzero(np.diff(group_of_user, prepend=-1)).tolist()
         for first, end in pairwise([*starts, len(group_of_user)]):
             yield np.concatenate([_of_users(run, first, end) for run in self.runs()])
+
+    def of_users(self, users: list[int]) -> np.ndarray:
+        """Return all rows of a few users."""
+        return np.concatenate([_of_users(run, at, at + 1) for run in self.runs() for at in users])
 
 
 def _of_users(run: np.ndarray, first: int, end: int) -> np.ndarray:
@@ -47,7 +51,7 @@ def _of_users(run: np.ndarray, first: int, end: int) -> np.ndarray:
 
 
 def add_counts(counts: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    """`counts` plus one for each of `numbers`, grown to hold them."""
+    """Return `counts` plus one for each of `numbers`, grown to hold them."""
     total = np.bincount(numbers, minlength=len(counts))
     total[: len(counts)] += counts
     return total

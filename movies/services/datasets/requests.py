@@ -1,4 +1,7 @@
-"""What an operator asks for: a source, and answers to whatever its files leave open."""
+"""What an operator asks for: a source, and answers to whatever its files leave open.
+
+A request is stored as the parameters of its job, so a field that is renamed strands queued jobs.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -6,16 +9,16 @@ from dataclasses import dataclass, field
 from django.utils.text import slugify
 
 from movies.errors import InvalidInput
+from movies.formats.datasets.options import LIKES, MIN_VOTES, THUMBS, ReadingOptions
 from movies.formats.dates import DateOrder
 from movies.formats.values import parse_number
 from movies.models import Dataset
 from movies.services.base.inputs import check_choice
-from movies.services.catalogue.releases import RELEASES
+from movies.services.catalogue.releases import IMDB, RELEASES
+from movies.services.datasets.inventory import SERVICE
 
-DEMO, WORKED_EXAMPLE, IMDB = "demo", "worked-example", "imdb"
+DEMO, WORKED_EXAMPLE = "demo", "worked-example"
 NAMES = (DEMO, WORKED_EXAMPLE, IMDB, *RELEASES)
-THUMBS, LIKES = "thumbs", "likes"
-MIN_VOTES = 1000
 ID_KINDS = {
     "own": "The data set's own",
     "site": "This site's film ids",
@@ -28,7 +31,7 @@ RESERVED_NAMES = {Dataset.MEMBERS, "member", "dataset", *ID_KINDS}
 
 
 @dataclass(frozen=True)
-class Order:
+class ImportRequest:
     """One of `source`, `paths` and `upload` says where the files are."""
 
     source: str = ""  # one of NAMES
@@ -55,25 +58,34 @@ class Order:
                 f"The scale is the highest rating (such as 5 or 10), {THUMBS} or {LIKES},"
                 f" not {self.scale[:40]!r}."
             )
-        if self.ids and self.ids not in ID_KINDS:
-            raise InvalidInput(f"Unknown ids {self.ids[:40]!r}. Choose from {', '.join(ID_KINDS)}.")
+        if self.ids:
+            check_choice("ids", self.ids, ID_KINDS)
         if not 1 <= self.min_votes <= 10**9:
             raise InvalidInput("The vote threshold must be from 1 to 1,000,000,000.")
         if not all(text.isprintable() for text in (*self.paths, *self.columns.values())):
             raise InvalidInput("A path or column name has a character that cannot be printed.")
 
     @classmethod
-    def named(cls, source: str) -> "Order":
+    def named(cls, source: str) -> "ImportRequest":
         check_choice("data set", source, NAMES)
         return cls(source=source)
 
+    @property
+    def is_download(self) -> bool:
+        return self.source == IMDB or self.source in RELEASES
+
+    def reading_options(self) -> ReadingOptions:
+        exact_ids = self.name == SERVICE
+        return ReadingOptions(self.scale, self.columns, self.date_order, self.min_votes, exact_ids)
+
 
 @dataclass(frozen=True)
-class Removal:
+class RemovalRequest:
     name: str
     with_films: bool = False
     rebuild: bool = True
 
 
 def name_from(text: str) -> str:
+    """Return the data set name for a file's or folder's name."""
     return re.sub("-+", "-", slugify(text.replace(".", "-")))[:64]

@@ -1,21 +1,22 @@
-"""A table of any length, a block of rows at a time."""
+"""Reads a table of any length, a block of rows at a time."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO
 
+import numpy as np
 import pandas as pd
 
 from movies.errors import InvalidInput
 from movies.formats import layout, table
 from movies.formats.archive import is_zip
+from movies.formats.datasets import limits
+from movies.formats.datasets.files import DataFile
 from movies.formats.layout import Header, Layout, Record
-from movies.services.datasets import limits
-from movies.services.datasets.files import DataFile
 
 BLOCK_CHARACTERS = 8 * 1024**2
 # A row has something in this column if its cells have moved, as after an unquoted "4,5".
@@ -30,9 +31,9 @@ def naming(file: DataFile) -> Iterator[None]:
     try:
         yield
     except InvalidInput as error:
-        if str(error).startswith(str(file)):
-            raise
-        raise InvalidInput(f"{file}: {error}") from error
+        if not str(error).startswith(str(file)):
+            error.args = (f"{file}: {error}",)
+        raise
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,10 @@ class LongTable:
     def blocks(
         self, columns: Mapping[str, int], progress: Callable[[float], None] = lambda done: None
     ) -> Iterator[pd.DataFrame]:
-        """Frames indexed by line number. Columns are categories of text; `time` may be numbers."""
+        """Yield frames of the given columns, indexed by line number.
+
+        Each column holds categories of text, except that `time` may hold numbers.
+        """
         columns = {**columns, OVERFLOW: len(self.header.names)}
         if self.layout is None:
             yield _from_records(self.sheet.rows if self.sheet else [], columns)
@@ -77,7 +81,9 @@ class LongTable:
         # A first row of empty cells keeps pandas from reading the ids 007 and 7 as one number.
         empty = separator.join("0" if at == columns.get("time") else "" for at in positions)
         heading = f"{separator.join(map(str, positions))}\n{empty}"
-        kinds: Any = {str(at): "category" for fact, at in columns.items() if fact != "time"}
+        kinds: dict[Hashable, str] = {
+            str(at): "category" for fact, at in columns.items() if fact != "time"
+        }
         try:
             frame = pd.read_csv(
                 io.BytesIO(f"{heading}\n{block}".encode()),
@@ -103,22 +109,52 @@ class LongTable:
         return frame
 
 
+class Numbering:
+    """Numbers the distinct cells of a column, so that Python sees each once and not in every row.
+
+    Cells that `clean` makes equal get one number. `what` names them if there are over `limit`.
+    """
+
+    def __init__(self, clean: Callable[[str], str], limit: int, what: str) -> None:
+        self.numbers: dict[str, int] = {}
+        self._clean = clean
+        self._limit = limit
+        self._what = what
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def of(self, column: pd.Series) -> np.ndarray:
+        """Return each row's number, or -1 where its cell cleans to nothing."""
+        numbers, clean = self.numbers, self._clean
+        of_category = [
+            numbers[text]
+            if text in numbers
+            else (numbers.setdefault(key, len(numbers)) if (key := clean(text)) else -1)
+            for text in column.cat.categories.tolist()
+        ]
+        if len(numbers) > self._limit:
+            raise InvalidInput(f"There are more than the limit of {self._limit:,} {self._what}.")
+        return np.array([*of_category, -1], np.int32)[column.cat.codes.to_numpy()]
+
+
 def open_table(file: DataFile, known: Container[str]) -> LongTable:
+    """Work out a file's layout from its first rows. `known` holds the headings sought."""
     with naming(file):
         sample = file.head(layout.SAMPLE_BYTES)
         if is_zip(sample):
             sheet = table.read_table(file.read(), known, 2**20)
             return LongTable(file, sheet.header, sheet=sheet)
-        found = layout.sniff(sample, known)
-        first = sample.decode(found.encoding, "ignore").lstrip().partition("\n")[0]
+        sniffed = layout.sniff(sample, known)
+        first = sample.decode(sniffed.encoding, "ignore").lstrip().partition("\n")[0]
         if _COLON_ROW.match(first):
             names = tuple(f"Column {at + 1}" for at in range(first.count(COLONS) + 1))
-            found = Layout(found.encoding, COLONS, Header(names, 0, 0, present=False), ".")
-        return LongTable(file, found.header, found)
+            sniffed = Layout(sniffed.encoding, COLONS, Header(names, 0, 0, present=False), ".")
+        return LongTable(file, sniffed.header, sniffed)
 
 
 def _next_block(text: IO[str], quoted: bool) -> str:
-    """Whole rows, each ending in a plain line break."""
+    """Return the next whole rows, each ending in a plain line break."""
     block = text.read(BLOCK_CHARACTERS)
     open_quote = quoted and block.count('"') % 2 == 1
     rest = []

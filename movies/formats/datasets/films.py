@@ -1,0 +1,220 @@
+"""Films as a data set describes them, in its list of films and its table of links."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from movies.errors import InvalidInput
+from movies.formats import layout, table
+from movies.formats.datasets import columns, limits, tables
+from movies.formats.datasets.files import DataFile
+from movies.formats.datasets.ids import clean_id, unformatted
+from movies.formats.datasets.notes import Faults
+from movies.formats.entries import clean_title
+from movies.formats.values import (
+    is_blank,
+    parse_imdb_id,
+    parse_number,
+    parse_whole,
+    parse_year,
+    unprotect,
+)
+from movies.titles.spelling import parse_title, with_year
+
+# The order of the flags in MovieLens 100K's u.item.
+_FLAGS = """unknown Action Adventure Animation Children Comedy Crime Documentary Drama Fantasy
+Film-Noir Horror Musical Mystery Romance Sci-Fi Thriller War Western"""
+FLAGGED_GENRES = _FLAGS.split()
+SAME_GENRE = {"children's": "Children", "science fiction": "Sci-Fi", "film noir": "Film-Noir"}
+NO_GENRE = {"(no genres listed)", "unknown"}
+# MovieLens lists this among the genres, but it says only how a film was shown.
+TAG_NOT_GENRE = "imax"
+MAX_TAGS = 20
+
+Row = tuple[int, Mapping[str, str]]  # a line number, and cells by fact
+
+
+@dataclass(slots=True)
+class FilmRow:
+    key: str  # the data set's id for it
+    title: str = ""  # empty where the data set gives only an id
+    year: int | None = None
+    aliases: tuple[str, ...] = ()
+    genres: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    runtime: int | None = None
+    ids: dict[str, str] = field(default_factory=dict)  # by source
+    public_votes: int | None = None
+    public_score: float | None = None
+    key_is_title: bool = False  # so another row may be the same film, spelled another way
+
+    def __str__(self) -> str:
+        return with_year(self.title, self.year)
+
+
+class FilmList:
+    """Finds the film that an id in another of the data set's files means."""
+
+    def __init__(self, films: Mapping[str, FilmRow], *, exact_ids: bool) -> None:
+        self._films = films
+        self._exact_ids = exact_ids
+
+    def find(self, key: str) -> FilmRow | None:
+        """A spreadsheet may have dropped zeros or added marks in just one of the two files."""
+        film = self._films.get(key)
+        return film if film or self._exact_ids else self._by_number.get(_as_number(key))
+
+    @cached_property
+    def _by_number(self) -> dict[str, FilmRow | None]:
+        """Holds None where two films' ids come to the same number."""
+        films: dict[str, FilmRow | None] = {}
+        for key, film in self._films.items():
+            number = _as_number(key)
+            films[number] = None if number in films else film
+        return films
+
+
+def _as_number(key: str) -> str:
+    plain = unformatted(key)
+    return plain.lstrip("0") if plain.isdecimal() else key
+
+
+def clean_tag(text: str) -> str:
+    return clean_title(text).lower()[:100]
+
+
+def describe(key: str, cells: Mapping[str, str]) -> FilmRow:
+    """Return the film that these cells, by fact, describe."""
+    title = parse_title(clean_title(unprotect(cells.get("title", ""))))
+    film = FilmRow(key, title.name, title.year, title.aliases, ids=outside_ids(cells))
+    if year := cells.get("year"):
+        film.year = parse_year(year) or film.year
+    tags = [clean_tag(tag) for tag in _split(cells.get("tags", ""))]
+    for name in _split(cells.get("genres", "")):
+        if name.lower() == TAG_NOT_GENRE:
+            tags.append(TAG_NOT_GENRE)
+        elif name.lower() not in NO_GENRE:
+            film.genres += (SAME_GENRE.get(name.lower(), name),)
+    film.tags = tuple(dict.fromkeys(tags))[:MAX_TAGS]
+    if runtime := cells.get("runtime"):
+        minutes = parse_whole(runtime) or round(parse_number(runtime) or 0)
+        film.runtime = minutes if 0 < minutes < 100_000 else None
+    return film
+
+
+def outside_ids(cells: Mapping[str, str]) -> dict[str, str]:
+    """Return the IMDb and TMDB ids in these cells, in their usual form."""
+    ids = {}
+    if imdb := cells.get("imdb") and parse_imdb_id(cells["imdb"]):
+        ids["imdb"] = imdb
+    if (tmdb := cells.get("tmdb") and parse_whole(cells["tmdb"])) and tmdb > 0:
+        ids["tmdb"] = str(tmdb)
+    return ids
+
+
+def title_as_id(title: str, year: str) -> str:
+    """Return the id of a film that has none but its title, such as "Heat (1995)"."""
+    title, year = " ".join(title.split()), unformatted(clean_id(year))
+    return f"{title} ({year})" if title and year and not title.endswith(f"({year})") else title
+
+
+def _split(cell: str) -> list[str]:
+    names = cell.split("|") if "|" in cell else re.split("[,;]", cell)
+    tidy = (clean_title(name.strip(" []'\""))[:100] for name in names if name)
+    return [name for name in dict.fromkeys(tidy) if not is_blank(name)][:50]
+
+
+def read(file: DataFile, notes: list[str]) -> dict[str, FilmRow]:
+    """Return a list's films by id. What was skipped is added to `notes`."""
+    faults = Faults(str(file))
+    films: dict[str, FilmRow] = {}
+    with tables.naming(file):
+        for line, cells in _film_rows(file, faults):
+            film = describe(clean_id(cells["film"]), cells)
+            if not film.key:
+                faults.add("no usable film id", line, cells["film"])
+            elif not film.title:
+                faults.add("no title", line, film.key)
+            elif str(first := films.setdefault(film.key, film)) != str(film):
+                raise InvalidInput(
+                    f"Line {line:,} gives the id {film.key} to “{film}”,"
+                    f" but “{first}” has it already."
+                )
+        if len(films) > limits.MAX_FILMS:
+            raise table.too_many_rows(limits.MAX_FILMS)
+        if faults.counts.total() > len(films):
+            raise faults.too_many()
+    notes += faults.notes()
+    return films
+
+
+def add_links(file: DataFile, films: FilmList, notes: list[str]) -> None:
+    """Give the films their IMDb and TMDB ids from a table such as MovieLens's links.csv."""
+    faults = Faults(str(file))
+    with tables.naming(file):
+        links = table.read_table(file.read(), columns.KNOWN, limits.MAX_FILMS)
+        for _, cells in _cells(links, _positions(links, ["film", "imdb", "tmdb"]), faults):
+            if film := films.find(clean_id(cells["film"])):
+                film.ids.update(outside_ids(cells))
+    notes += faults.notes()
+
+
+def _film_rows(file: DataFile, faults: Faults) -> Iterable[Row]:
+    if file.name == "u.item":
+        return _flagged_rows(file)
+    facts = ["film", "title", "genres"]
+    if tables.open_table(file, columns.KNOWN).has_colons:
+        rows = _split_rows(file, tables.COLONS)
+        return ((line, dict(zip(facts, row, strict=False))) for line, row in rows)
+    listing = table.read_table(file.read(), columns.KNOWN, limits.MAX_FILMS)
+    positions = _positions(listing, facts)
+    if "title" not in positions:
+        raise InvalidInput(f"There is no title column. {columns.listed(listing.header)}")
+    return _cells(listing, positions, faults)
+
+
+def _split_rows(file: DataFile, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield the rows of a file without quoting, whose titles may begin with a quotation mark."""
+    lines = layout.split_lines(layout.decode(file.read())[0])
+    return ((n, line.strip().split(separator)) for n, line in enumerate(lines, 1) if line.strip())
+
+
+def _flagged_rows(file: DataFile) -> Iterator[Row]:
+    for line, row in _split_rows(file, "|"):
+        if len(row) != 5 + len(FLAGGED_GENRES):
+            raise InvalidInput(f"Line {line:,} does not have the 24 cells of MovieLens 100K.")
+        genres = [name for name, flag in zip(FLAGGED_GENRES, row[5:], strict=True) if flag == "1"]
+        yield line, {"film": row[0], "title": row[1], "genres": "|".join(genres)}
+
+
+def _positions(listing: table.Table, without_header: list[str]) -> dict[str, int]:
+    """Return the position of each fact. A table with no header has those of `without_header`."""
+    header = listing.header
+    if not header.present:
+        facts = without_header[: len(header.names)]
+        if facts[2:] == ["genres"] and any(row.cells[-1].isdecimal() for row in listing.rows[:50]):
+            raise InvalidInput("Add a header row that names the columns, such as id, title, year.")
+        return {fact: at for at, fact in enumerate(facts)}
+    positions = columns.find(header, ["film", "id", "name", *columns.FILM_FACTS])
+    if "title" not in positions and "name" in positions:
+        positions["title"] = positions["name"]
+    elif "title" not in positions and {"id", "film"} <= positions.keys():
+        positions["title"] = positions.pop("film")
+    for fact in ("film", "id", "imdb", "tmdb", "title"):
+        if fact in positions:
+            return {**positions, "film": positions[fact]}
+    raise InvalidInput(f"There is no film id column. {columns.listed(header)}")
+
+
+def _cells(listing: table.Table, positions: Mapping[str, int], faults: Faults) -> Iterator[Row]:
+    by_title_and_year = positions["film"] == positions.get("title") and "year" in positions
+    for row in listing.rows:
+        if listing.overflows(row):
+            faults.add("more cells than columns", row.line, ",".join(row.cells))
+            continue
+        width = len(row.cells)
+        cells = {fact: row.cells[at] if at < width else "" for fact, at in positions.items()}
+        if by_title_and_year:
+            cells["film"] = title_as_id(cells["title"], cells["year"])
+        yield row.line, cells

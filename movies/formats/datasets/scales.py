@@ -1,0 +1,86 @@
+"""A data set's ratings as half stars, from stars of any scale, thumbs, likes or events."""
+
+from collections.abc import Mapping, Sequence
+
+from movies.formats.datasets.options import LIKES, THUMBS, NeedsAnswer
+from movies.formats.entries import Question
+from movies.formats.scales import find_scale, parse_rating, read_stars
+from movies.formats.values import parse_number
+from movies.stars import THUMB_DOWN, THUMB_UP
+from movies.titles.spelling import fold
+
+UP = {"up", "thumbs up", "thumb up", "thumbsup", "like", "liked", "love", "loved", "star"}
+UP |= {"starred", "favorite", "favourite"}
+DOWN = {"down", "thumbs down", "thumb down", "thumbsdown", "dislike", "disliked"}
+YES, NO = {"yes", "y", "true", "t"}, {"no", "n", "false", "f"}
+# Things that people do with a film which say nothing of whether they liked it.
+NEUTRAL = {"read", "view", "viewed", "watch", "watched", "play", "played", "seen", "click"}
+NEUTRAL |= {"clicked", "impression", "skip", "skipped", "watchlist", "purchase", "share"}
+# A scale is judged from this many cells.
+SAMPLE = 2000
+
+
+def thumb(text: str) -> int:
+    """Return the half stars for a thumb, or 0 if this is not one."""
+    if written := parse_rating(text):
+        return {1.0: THUMB_UP, 0.0: THUMB_DOWN, -1.0: THUMB_DOWN}.get(written.value, 0)
+    word = fold(text[:40])
+    if word in UP | YES or text.startswith("👍"):
+        return THUMB_UP
+    return THUMB_DOWN if word in DOWN | NO or text.startswith("👎") else 0
+
+
+def is_verdict(text: str) -> bool:
+    """Say whether a cell is a thumb under any heading. "Yes" and 1 may answer another question."""
+    return fold(text[:40]) in UP | DOWN or text.startswith(("👍", "👎"))
+
+
+def are_events(cells: Sequence[str]) -> bool:
+    """Say whether most of these cells name something that a user did, such as "like" or "view"."""
+    return 2 * sum(is_verdict(cell) or fold(cell[:40]) in NEUTRAL for cell in cells) > len(cells)
+
+
+def is_rating(text: str) -> bool:
+    return bool(parse_rating(text) or thumb(text))
+
+
+def recognise(counts: Mapping[str, int]) -> str:
+    """Return the scale of a column from how often each cell occurs, or ask if it is not plain."""
+    counts = {text: count for text, count in counts.items() if is_rating(text)}
+    values = {written.value for text in counts if (written := parse_rating(text))}
+    thumbs = sum(count for text, count in counts.items() if thumb(text))
+    if thumbs >= 0.98 * sum(counts.values()) and not values >= {-1, 0, 1}:
+        return THUMBS
+    sample = _in_proportion(counts)
+    below_zero = sum(text.startswith(("-", "−")) for text in sample)
+    if below_zero <= 0.1 * len(sample):
+        try:
+            return f"{find_scale(sample, in_stars=4 < max(values) <= 5):g}"
+        except Question:
+            pass
+    raise NeedsAnswer(
+        f"The ratings run from {min(values):g} to {max(values):g}, on no plain scale."
+        f" Give the scale: the highest rating there is, “{THUMBS}” or “{LIKES}”.",
+        "scale",
+    )
+
+
+def _in_proportion(counts: Mapping[str, int]) -> list[str]:
+    """Return up to `SAMPLE` cells. The rounding carries over, so that many rare values count."""
+    total, seen = sum(counts.values()), 0
+    sample: list[str] = []
+    for text, count in counts.items():
+        seen += count
+        sample += [text] * (seen * min(total, SAMPLE) // total - len(sample))
+    return sample
+
+
+def half_stars(text: str, scale: str) -> int:
+    """Return a cell's half stars, or 0 if it is no rating on this scale."""
+    if (top := parse_number(scale)) is None:
+        return THUMB_UP if scale == LIKES else thumb(text)
+    return int(2 * (read_stars(text, top)[0] or 0))
+
+
+def in_words(scale: str) -> str:
+    return scale if scale in (THUMBS, LIKES) else f"out of {scale}"

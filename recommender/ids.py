@@ -4,21 +4,20 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from operator import index
-from typing import Any
 
 import numpy as np
 
 Id = int | str
 
 
-def id_list(ids: Iterable[Any]) -> list[Any]:
+def id_list(ids: Iterable[Id]) -> list[Id]:
     """Return a caller's ids as a list. A lone string would pass for a list of its letters."""
     if isinstance(ids, str) or not isinstance(ids, Iterable):
         raise ValueError(f"Expected a list of film ids, not {ids!r}.")
     return ids.tolist() if isinstance(ids, np.ndarray) else list(ids)
 
 
-def id_array(ids: Iterable[Any]) -> np.ndarray:
+def id_array(ids: Iterable[Id]) -> np.ndarray:
     """Return ids as int64 if they all fit, else as an object array of plain ints and strings."""
     if isinstance(ids, np.ndarray) and ids.dtype.kind == "i":
         return ids.astype(np.int64, copy=False)
@@ -27,7 +26,7 @@ def id_array(ids: Iterable[Any]) -> np.ndarray:
     return np.array(plain, np.int64 if fits else object)
 
 
-def _plain(value: Any) -> Id:
+def _plain(value: object) -> Id:
     if isinstance(value, str):
         return str(value)
     # pandas turns integers into floats at the slightest excuse, such as iterating over rows.
@@ -60,7 +59,7 @@ class Index:
     def __init__(self, ids: np.ndarray) -> None:
         self._ids = ids
 
-    def positions(self, ids: Iterable[Any]) -> np.ndarray:
+    def positions(self, ids: Iterable[Id]) -> np.ndarray:
         """Return each id's position, or -1 where it is unknown."""
         searchable = self._ids.dtype != object and len(self._ids) > 0
         if searchable and isinstance(ids, np.ndarray) and ids.dtype.kind == "i":

@@ -29,7 +29,9 @@ def train(
 ) -> Model:
     """Build a model from the columns user, item, rating and, optionally, timestamp.
 
-    MovieLens's own names, userId and movieId, are understood too.
+    MovieLens's own names, userId and movieId, are understood too. A rating of NaN is a watch with
+    no stars, which only `learned` uses. A timestamp of 0 or NaN means that the date is unknown.
+
     `neighbors` is how many weights to keep for each film; None is the method's default.
     `neighbors_used` is how many of the member's films count towards a textbook method's score.
     """
@@ -43,7 +45,7 @@ def train(
         model_class(method).check_neighbors_used(neighbors_used)
         options["neighbors_used"] = int(neighbors_used)
     report = progress or silent
-    ratings = _prepare(frame, stage(report, 0, 0.1))
+    ratings = _prepare(frame, stage(report, 0, 0.1), model_class(method).uses_marks)
     return _build(method, ratings, neighbors, films, stage(report, 0.1, 1), **options)
 
 
@@ -52,9 +54,11 @@ def train_all(
 ) -> Iterator[Model]:
     """Yield a model for each of METHODS at its defaults, preparing the ratings once."""
     report = progress or silent
-    ratings = _prepare(frame, stage(report, 0, 0.05))
+    ratings = _prepare(frame, stage(report, 0, 0.05), keep_watches=True)
     del frame  # so that a caller who drops it too gets its memory back
     for method in METHODS:
+        if not model_class(method).uses_marks:
+            ratings = ratings.without_watches()
         yield _build(method, ratings, None, films, stage(report, *_STAGES[method]))
 
 
@@ -62,10 +66,10 @@ def model_class(method: str) -> type[Model]:
     return import_module(f"recommender.{method}").MODEL
 
 
-def _prepare(frame: "pd.DataFrame", progress: Progress) -> "Ratings":
+def _prepare(frame: "pd.DataFrame", progress: Progress, keep_watches: bool) -> "Ratings":
     from recommender.ratings import prepare  # brings in pandas and numba
 
-    return prepare(frame, progress)
+    return prepare(frame, progress, keep_watches)
 
 
 def _build(

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, ClassVar, Self
+from math import isfinite
+from numbers import Real
+from typing import ClassVar, Self, TypedDict, Unpack
 
 import numpy as np
 
@@ -16,7 +18,9 @@ MIN_STARS, MAX_STARS = 0.5, 5.0
 # Reading one pick's parts works out those of this many picks, since they share most of the work.
 EXPLAINED_TOGETHER = 32
 
-Stars = Mapping[Any, float]
+# A mapping's type of key is invariant, so each kind of id needs an entry of its own.
+Stars = Mapping[int, float] | Mapping[str, float] | Mapping[Id, float]
+Watched = Iterable[Id] | Stars
 Candidates = Iterable[Id] | np.ndarray | None
 
 
@@ -29,6 +33,46 @@ class Film:
     year: int | None = None
     tags: tuple[str, ...] = ()
     title: str = ""
+    directors: tuple[str, ...] = ()
+    writers: tuple[str, ...] = ()
+    cast: tuple[str, ...] = ()  # the leading actors first
+    series: str | None = None
+    language: str | None = None
+    runtime: int | None = None  # in minutes
+    age_rating: str | None = None
+    public_score: float | None = None  # out of 10
+    public_votes: int | None = None
+
+
+class Context(TypedDict, total=False):
+    """What a query may say of a member besides their ratings.
+
+    A list leaves out the watched and the uninteresting films. Only `learned` makes more use of
+    these. A rating outranks "not interested", which outranks a watch.
+    """
+
+    watched: Watched  # films seen but not rated, oldest first, or each one's strength from 0 to 1
+    not_interested: Iterable[Id]
+    at: float | None  # the Unix time for which the list is meant; without it, it is timeless
+    current: float  # how much of what is current at that time the member wants, from 0 to 1
+
+
+class Info(TypedDict, total=False):
+    """The JSON-safe part of a model's state. Each method sets the keys that it needs."""
+
+    neighbors: int | None  # weights kept for each film; None if all are
+    neighbors_used: int | None
+    holds: str
+    solved: int  # films that have ridge weights
+    has_stars: bool
+    average: float  # of all ratings
+    validation: float | None  # nDCG@10 on held-out users
+    genre_weights: dict[str, float]
+    learning: dict[str, float]
+    half_lives: dict[str, float]  # in days
+    blends: dict[str, dict[str, float]]
+    yardsticks: dict[str, float]
+    trend_time: float
 
 
 def check_stars(stars: np.ndarray) -> None:
@@ -38,10 +82,29 @@ def check_stars(stars: np.ndarray) -> None:
         raise ValueError(f"A rating must be from {MIN_STARS} to {MAX_STARS:g}, not {wrong:g}.")
 
 
-def check_count(name: str, value: Any, least: int) -> None:
+def check_count(name: str, value: object, least: int) -> None:
     """Refuse anything but a whole number from `least` up."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+
+
+def check_time(at: object) -> None:
+    """Refuse anything but a finite number as the time of a query."""
+    if not (isinstance(at, Real) and isfinite(at)):
+        raise ValueError(f"at must be a Unix time in seconds, not {at!r}.")
+
+
+def _marks(watched: Watched, not_interested: Iterable[Id]) -> dict[Id, float]:
+    """Return the strength of each watch, oldest first, and -1 for each uninteresting film."""
+    if isinstance(watched, Mapping):
+        marks: dict[Id, float] = dict(watched.items())
+        for strength in marks.values():
+            if not (isinstance(strength, float | int | np.number) and 0 <= strength <= 1):
+                raise ValueError(f"A watch's strength must be from 0 to 1, not {strength!r}.")
+    else:
+        # A film that was watched twice stands where it was watched last.
+        marks = dict.fromkeys(reversed(dict.fromkeys(reversed(id_list(watched)))), 1.0)
+    return marks | dict.fromkeys(id_list(not_interested), -1.0)
 
 
 def _keep_freed_memory() -> None:
@@ -61,8 +124,9 @@ class Model(ABC):
 
     method: ClassVar[str]
     has_neighborhood: ClassVar[bool] = False  # whether queries take `neighbors_used`
+    uses_marks: ClassVar[bool] = False  # whether films with no stars count as evidence
 
-    def __init__(self, arrays: Mapping[str, np.ndarray], info: dict[str, Any]) -> None:
+    def __init__(self, arrays: Mapping[str, np.ndarray], info: Info) -> None:
         self.arrays = arrays
         self.info = info
         self.items = arrays["items"]
@@ -98,6 +162,10 @@ class Model(ABC):
         ratings: Stars,
         n: int = 10,
         *,
+        watched: Watched = (),
+        not_interested: Iterable[Id] = (),
+        at: float | None = None,
+        current: float = 1.0,
         candidates: Candidates = None,
         exclude: Iterable[Id] = (),
         neighbors_used: int | None = None,
@@ -105,13 +173,57 @@ class Model(ABC):
     ) -> list[Pick]:
         """Return the n best films for someone with these ratings, given oldest first.
 
+        `Context` describes `watched`, `not_interested`, `at` and `current`.
+
         `candidates` are ids, or a boolean array aligned with `items`. They, `exclude` and
         `min_ratings`, the least number of ratings that a listed film has, apply before the cut
         to n. With `neighbors_used`, a film's score rests on only that many of the rated films:
         those most similar to it.
         """
-        query = self._member(ratings, neighbors_used)
+        marks = _marks(watched, not_interested)
+        query = self._history(ratings, marks, at, current, neighbors_used)
+        exclude = [*id_list(exclude), *marks] if marks else exclude
         return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
+
+    def recommend_many(
+        self,
+        ratings: Iterable[Stars],
+        n: int = 10,
+        *,
+        watched: Iterable[Watched] | None = None,
+        not_interested: Iterable[Iterable[Id]] | None = None,
+        at: float | None = None,
+        current: float = 1.0,
+        candidates: Candidates = None,
+        exclude: Iterable[Id] = (),
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
+    ) -> list[list[Pick]]:
+        """Return what `recommend` gives for each of several members.
+
+        `ratings`, `watched` and `not_interested` have one entry for each member. The other
+        arguments hold for all of them.
+        """
+        members = list(ratings)
+        watches, refusals = (
+            [()] * len(members) if films is None else list(films)
+            for films in (watched, not_interested)
+        )
+        if not len(members) == len(watches) == len(refusals):
+            raise ValueError("watched and not_interested need one entry for each member.")
+        recommend = partial(
+            self.recommend,
+            at=at,
+            current=current,
+            candidates=None if candidates is None else self._mask(candidates),
+            exclude=id_list(exclude),
+            neighbors_used=neighbors_used,
+            min_ratings=min_ratings,
+        )
+        return [
+            recommend(stars, n, watched=seen, not_interested=refused)
+            for stars, seen, refused in zip(members, watches, refusals, strict=True)
+        ]
 
     def similar(
         self,
@@ -129,10 +241,15 @@ class Model(ABC):
         return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
 
     def scores(
-        self, ratings: Stars, *, neighbors_used: int | None = None, min_ratings: int = 0
+        self,
+        ratings: Stars,
+        *,
+        neighbors_used: int | None = None,
+        min_ratings: int = 0,
+        **context: Unpack[Context],
     ) -> np.ndarray:
         """Return the ranking score of each of `items`, rated or not; NaN where it has none."""
-        scores = rounded(self._scores(self._member(ratings, neighbors_used)))
+        scores = rounded(self._scores(self._member(ratings, neighbors_used, **context)))
         scores[self._rated_less_than(min_ratings)] = np.nan
         return scores
 
@@ -143,10 +260,12 @@ class Model(ABC):
         *,
         neighbors_used: int | None = None,
         min_ratings: int = 0,
+        **context: Unpack[Context],
     ) -> np.ndarray:
         """Return one prediction for each film, in order; NaN where there is none."""
         targets = self.positions(items)
-        predictions = rounded(self._predict(self._member(ratings, neighbors_used), targets))
+        query = self._member(ratings, neighbors_used, **context)
+        predictions = rounded(self._predict(query, targets))
         predictions[self._too_rare(targets, min_ratings)] = np.nan
         return predictions
 
@@ -157,9 +276,10 @@ class Model(ABC):
         *,
         neighbors_used: int | None = None,
         min_ratings: int = 0,
+        **context: Unpack[Context],
     ) -> list[Pick | None]:
         """Return the ranking scores of these films with their parts."""
-        query = self._member(ratings, neighbors_used)
+        query = self._member(ratings, neighbors_used, **context)
         return self._explain(query, items, min_ratings, self._known_terms)
 
     def explain_prediction(
@@ -169,14 +289,37 @@ class Model(ABC):
         *,
         neighbors_used: int | None = None,
         min_ratings: int = 0,
+        **context: Unpack[Context],
     ) -> list[Pick | None]:
         """Return what `predict` gives for these films, with its parts."""
-        query = self._member(ratings, neighbors_used)
+        query = self._member(ratings, neighbors_used, **context)
         return self._explain(query, items, min_ratings, self._prediction_terms)
 
     def with_films(self, films: Sequence[Film]) -> Self:
         """Return a model that also knows these films, if the method can use unrated ones."""
         return self
+
+    def with_activity(
+        self, items: Iterable[Id], times: Iterable[float], stars: Iterable[float] | None = None
+    ) -> Self:
+        """Return a model whose trend also counts these ratings and plays, if it has a trend.
+
+        Give what has happened since the build, at most once for each member and film. Stars of
+        NaN mean a play.
+        """
+        return self
+
+    def trending(self, at: float) -> np.ndarray:
+        """Return for each of `items` about how many people rated or played it shortly before `at`.
+
+        The figure is 0 unless it is enough to call the film trending, which takes three people.
+        """
+        check_time(at)
+        return np.zeros(len(self.items))
+
+    def has_trend(self, at: float) -> bool:
+        """Return whether the data is fresh enough at this time for any film to be trending."""
+        return bool(self.trending(at).any())
 
     # What a method defines. A query may be empty, and may be a basket.
 
@@ -200,13 +343,37 @@ class Model(ABC):
 
     def _predict(self, query: Query, targets: np.ndarray) -> np.ndarray:
         """Return the totals of `_prediction_terms` as float64."""
-        found = self._prediction_terms(query, targets)
-        return np.array([terms.total if terms else np.nan for terms in found], np.float64)
+        each_terms = self._prediction_terms(query, targets)
+        return np.array([terms.total if terms else np.nan for terms in each_terms], np.float64)
 
     # The shared machinery.
 
-    def _member(self, ratings: Stars, neighbors_used: int | None = None) -> Query:
+    def _member(
+        self,
+        ratings: Stars,
+        neighbors_used: int | None = None,
+        *,
+        watched: Watched = (),
+        not_interested: Iterable[Id] = (),
+        at: float | None = None,
+        current: float = 1.0,
+    ) -> Query:
+        return self._history(ratings, _marks(watched, not_interested), at, current, neighbors_used)
+
+    def _history(
+        self,
+        ratings: Stars,
+        marks: dict[Id, float],
+        at: float | None,
+        current: float,
+        neighbors_used: int | None,
+    ) -> Query:
+        """Check what a caller says of a member, and return the part that the model knows."""
         self.check_neighbors_used(neighbors_used)
+        if at is not None:
+            check_time(at)
+        if not (isinstance(current, Real) and 0 <= float(current) <= 1):
+            raise ValueError(f"current must be a number from 0 to 1, not {current!r}.")
         try:
             ratings = ratings if isinstance(ratings, dict) else dict(ratings)
             stars = np.fromiter(ratings.values(), np.float64, len(ratings))
@@ -214,9 +381,15 @@ class Model(ABC):
             raise ValueError(f"Ratings must map film ids to numbers: {error}") from None
         check_stars(stars)
         films = self.positions(ratings)
-        known = films >= 0
-        films = films[known]
-        return Query(films, stars[known], self.items[films], neighbors_used=neighbors_used)
+        films, stars, strengths = films[films >= 0], stars[films >= 0], np.empty(0)
+        if marks and self.uses_marks:
+            marked, strengths = self.positions(marks), np.fromiter(marks.values(), np.float64)
+            counted = (marked >= 0) & (strengths != 0) & ~np.isin(marked, films)
+            films, strengths = np.append(films, marked[counted]), strengths[counted]
+            stars = np.append(stars, np.full(len(strengths), np.nan))
+        return Query(
+            films, stars, self.items[films], False, neighbors_used, strengths, at, float(current)
+        )
 
     def _basket(
         self, like: Iterable[Id], unlike: Iterable[Id], neighbors_used: int | None
@@ -256,15 +429,19 @@ class Model(ABC):
         )
         if candidates is None:
             return barred
+        outside = ~self._mask(candidates)
+        outside[barred] = True
+        return np.flatnonzero(outside)
+
+    def _mask(self, candidates: Iterable[Id] | np.ndarray) -> np.ndarray:
+        """Return the candidates as a boolean array aligned with `items`."""
         if isinstance(candidates, np.ndarray) and candidates.dtype == bool:
             if candidates.shape != self.items.shape:
                 raise ValueError("A mask of candidates needs one value for each of model.items.")
-            outside = ~candidates
-        else:
-            outside = np.ones(len(self.items), bool)
-            outside[self._known(candidates)] = False
-        outside[barred] = True
-        return np.flatnonzero(outside)
+            return candidates
+        mask = np.zeros(len(self.items), bool)
+        mask[self._known(candidates)] = True
+        return mask
 
     def _list(self, query: Query, n: int, barred: np.ndarray) -> list[Pick]:
         check_count("n", n, least=0)
@@ -290,8 +467,8 @@ class Model(ABC):
 
     def _known_terms(self, query: Query, targets: np.ndarray) -> list[Terms | None]:
         known = np.unique(targets[targets >= 0])
-        found = dict(zip(known.tolist(), self._terms(query, known), strict=True))
-        return [found.get(target) for target in targets.tolist()]
+        by_film = dict(zip(known.tolist(), self._terms(query, known), strict=True))
+        return [by_film.get(target) for target in targets.tolist()]
 
     def _explain(
         self,
@@ -307,8 +484,8 @@ class Model(ABC):
         def pick(item: Id, terms: Terms) -> Pick:
             return Pick(item, float(rounded(np.array(terms.total))), query, lambda: terms)
 
-        found = zip(items, find_terms(query, targets), too_rare, strict=True)
-        return [pick(item, terms) if terms and not rare else None for item, terms, rare in found]
+        rows = zip(items, find_terms(query, targets), too_rare, strict=True)
+        return [pick(item, terms) if terms and not rare else None for item, terms, rare in rows]
 
     @cached_property
     def _tie_ranks(self) -> np.ndarray:

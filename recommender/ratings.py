@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from recommender.columns import with_standard_names
 from recommender.ids import id_array, most_rated_first
 from recommender.kernels import layout, read_only
-from recommender.model import check_stars
+from recommender.model import MAX_STARS, check_stars
 from recommender.progress import Progress, silent
 from recommender.threads import in_order, spans, thread_count
 
@@ -31,7 +31,7 @@ class Ratings:
     user_ids: np.ndarray
     starts: np.ndarray  # int64; user u's entries are starts[u]:starts[u + 1]
     films: np.ndarray  # int32, each entry's film
-    stars: np.ndarray  # float32, each entry's rating
+    stars: np.ndarray  # float32, each entry's rating; NaN for a watch, where those are kept
     rows: np.ndarray  # int32, each entry's row in `timestamps`
     timestamps: pd.Series | None  # the frame's column
 
@@ -42,11 +42,27 @@ class Ratings:
 
     @cached_property
     def times(self) -> np.ndarray | None:
-        """float64, each entry's time; None if they are absent or all the same."""
+        """float64, each entry's Unix time, or 0 if it has none; None if no two differ."""
         if self.timestamps is None or not len(self.rows):
             return None
         times = _seconds(self.timestamps)[self.rows]
         return times if times.min() < times.max() else None
+
+    @cached_property
+    def has_watches(self) -> bool:
+        """Whether any entry has no stars."""
+        return bool(np.isnan(self.stars.max(initial=0)))
+
+    def without_watches(self) -> "Ratings":
+        """Return only the entries that have stars."""
+        if not self.has_watches:
+            return self
+        columns = {
+            "user": self.user_ids.repeat(np.diff(self.starts)),
+            "item": self.items[self.films],
+            "rating": self.stars,
+        }
+        return prepare(pd.DataFrame(columns, copy=False))
 
     def matrix(self, values: np.ndarray) -> sp.csr_array:
         """Return the users x films matrix with these values as its entries."""
@@ -61,16 +77,21 @@ class Ratings:
         return totals.T
 
 
-def prepare(frame: pd.DataFrame, progress: Progress = silent) -> Ratings:
+def prepare(
+    frame: pd.DataFrame, progress: Progress = silent, keep_watches: bool = False
+) -> Ratings:
     """Check the frame and lay it out. Of a user's ratings of one film, the newest is kept.
 
-    Where times are equal or absent, the later row is the newer.
+    Where times are equal or absent, the later row is the newer. A row with no stars is a watch,
+    which never replaces a rating, and is dropped unless `keep_watches` is set.
     """
     progress(0)
     frame = with_standard_names(frame)
     if len(frame) > MAX_RATINGS:
         raise ValueError(f"There are {len(frame):,} ratings; the limit is {MAX_RATINGS:,}.")
     stars = _stars(frame["rating"])
+    if not keep_watches and np.isnan(stars.max(initial=0)):
+        return prepare(frame[~np.isnan(stars)], progress)
     parts = spans(len(frame), max(-(-len(frame) // min(thread_count(), 4)), CHUNK))
     users, films = in_order(lambda name: _number(frame[name], parts), ["user", "item"])
     progress(0.3)
@@ -84,7 +105,7 @@ def prepare(frame: pd.DataFrame, progress: Progress = silent) -> Ratings:
         suspects = np.flatnonzero(repeats[users.numbers][users.keys - users.lowest])
         pairs = pd.DataFrame({"user": users.keys[suspects], "item": films.keys[suspects]}, suspects)
         del entries, users, films
-        return prepare(_without_repeats(frame, pairs))
+        return prepare(_without_repeats(frame, pairs), keep_watches=keep_watches)
     progress(1)
     numbers, bits, rows = entries
     return Ratings(
@@ -105,12 +126,14 @@ def _stars(column: pd.Series) -> np.ndarray:
             stars = column.to_numpy(np.float32, na_value=np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"The column rating must hold numbers: {error}") from None
-    check_stars(stars)
+    # Unlike min and max, these two pass over the NaN of a watch.
+    ends = [extreme.reduce(stars, initial=MAX_STARS) for extreme in (np.fmin, np.fmax)]
+    check_stars(np.array(ends))
     return read_only(stars, np.float32)
 
 
 def _seconds(column: pd.Series) -> np.ndarray:
-    """Return timestamps as numbers. A missing one counts as older than the rest."""
+    """Return timestamps as Unix times. A missing one is 0, and so older than the rest."""
     try:
         column = column.infer_objects()
         if not pd.api.types.is_numeric_dtype(column):
@@ -120,9 +143,7 @@ def _seconds(column: pd.Series) -> np.ndarray:
         raise ValueError("The column timestamp must hold numbers or ISO dates.") from error
     seconds = column.to_numpy(np.float64, na_value=np.nan)
     known = np.isfinite(seconds)
-    if known.all():
-        return seconds
-    return np.where(known, seconds, seconds[known].min() - 1 if known.any() else 0)
+    return seconds if known.all() else np.where(known, seconds, 0)
 
 
 @dataclass(frozen=True)
@@ -159,7 +180,7 @@ def _keys(column: pd.Series) -> tuple[np.ndarray, int, int, np.ndarray | None]:
         if highest - lowest < len(ids) // 4:  # close enough together to need no hashing
             return read_only(ids, np.int64), lowest, highest - lowest + 1, None
     try:
-        codes, found = pd.factorize(column, size_hint=2**12)
+        codes, distinct = pd.factorize(column, size_hint=2**12)
     except TypeError as error:
         raise ValueError(f"The column {column.name} must hold integers or strings.") from error
     if len(codes) and codes.min() < 0:
@@ -167,8 +188,8 @@ def _keys(column: pd.Series) -> tuple[np.ndarray, int, int, np.ndarray | None]:
     if column.dtype == object and _has_odd_text(column.to_numpy()):
         seen: dict[object, int] = {}
         codes = np.array([seen.setdefault(value, len(seen)) for value in column])
-        found = np.array(list(seen), object)
-    return read_only(codes, np.int64), 0, len(found), id_array(np.asarray(found))
+        distinct = np.array(list(seen), object)
+    return read_only(codes, np.int64), 0, len(distinct), id_array(np.asarray(distinct))
 
 
 def _has_odd_text(ids: np.ndarray) -> bool:
@@ -223,6 +244,8 @@ def _without_repeats(frame: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     pairs = pairs[pairs.duplicated(keep=False)]
     if "timestamp" in frame:
         pairs = pairs.iloc[_seconds(frame["timestamp"].iloc[pairs.index]).argsort(kind="stable")]
+    is_rated = ~np.isnan(_stars(frame["rating"].iloc[pairs.index]))
+    pairs = pairs.iloc[is_rated.argsort(kind="stable")]
     keep = np.ones(len(frame), bool)
     keep[pairs.index[pairs.duplicated(keep="last")]] = False
     return frame[keep]

@@ -84,22 +84,27 @@ def weigh_raters(
     """Take out each user's generosity, and trust those most who stray least from `means`.
 
     Adds (trust, trust x rating less generosity) to each film's `totals`, and sets `surprises` to
-    each rating less mean and generosity, in units of its user's usual surprise.
+    each rating less mean and generosity, in units of its user's usual surprise. A watch, whose
+    stars are NaN, adds nothing.
     """
     for user in range(len(starts) - 1):
         first, end = starts[user], starts[user + 1]
-        total = squares = 0.0
+        total = squares = count = 0.0
         for entry in range(first, end):
-            offset = stars[entry] - means[films[entry]]
-            total += offset
-            squares += offset * offset
-        count = end - first
+            if not np.isnan(stars[entry]):
+                offset = stars[entry] - means[films[entry]]
+                total += offset
+                squares += offset * offset
+                count += 1
         generosity = total / (count + damping)
         squares += generosity * (count * generosity - 2 * total)
         variance = (squares + 3 * damping * noise) / (count + 3 * damping)
         trust, unit = noise / variance, variance**-0.5
         for entry in range(first, end):
             film, rating = films[entry], stars[entry] - generosity
-            totals[film, 0] += trust
-            totals[film, 1] += trust * rating
-            surprises[entry] = (rating - means[film]) * unit
+            if np.isnan(rating):
+                surprises[entry] = 0
+            else:
+                totals[film, 0] += trust
+                totals[film, 1] += trust * rating
+                surprises[entry] = (rating - means[film]) * unit

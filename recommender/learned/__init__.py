@@ -1,7 +1,7 @@
 """`learned`: ridge weights between films, in a blend that each build tunes on held-out users.
 
-docs/learned.md gives the method. Queries use model, scoring, links, content and stars, which need
-only NumPy. The other modules make a model.
+docs/learned.md gives the method. Start with formula.py, the score, and settings.py, its constants.
+A query runs through model.py and scoring.py, and needs only NumPy. A build starts in training.py.
 """
 
 from collections.abc import Sequence

@@ -1,206 +1,244 @@
-"""Weights from what the catalogue says of films, which need no ratings."""
+"""What the catalogue says of films, as arrays.
+
+A film has a kind (its main genres and its era), a few numbers, and words. A word is any fact that
+films can share: a series, a person, a tag, a language or an age rating.
+"""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from hashlib import blake2b
 from math import log
+from typing import get_args
 
 import numpy as np
 
-from recommender.learned.series import series
+from recommender.learned.series import known_series, title_and_series
+from recommender.learned.settings import SETTINGS
 from recommender.model import Film
-from recommender.neighbors import add_up, ranges
+from recommender.neighbors import ranges
+from recommender.picks import Link, LinkKind
 
-Arrays = Mapping[str, np.ndarray]
-
-MAIN_GENRES = 28  # rarer genres count as tags
-MAX_TAGS = 10  # of a film, the first ones
-TAG_STRENGTH = 0.7  # beside 1 for a series
-COMMON_WORD = 40  # a word that this many films share counts half
-MAX_SHARERS = 1000  # and past this many, nothing
 FIRST_YEAR, ERA_YEARS, ERAS = 1900, 4, 38  # era 0 is an unknown year
 ANY_FILM = 0.25  # the part of a genre vector that all described films share
+MAX_TAGS, MAX_CREW, MAX_CAST = 10, 3, 8  # of a film, the first ones
+# What each kind of word counts for. A film's directors, writers or tags share theirs.
+SERIES, DIRECTORS, WRITERS, ACTOR, TAGS, CATEGORY = 1.0, 0.9, 0.5, 0.35, 0.7, 0.4
 
-
-def _closeness() -> np.ndarray:
-    """Return eras x eras: 1 within an era, falling toward 0.35 over the decades."""
-    years = np.abs(np.subtract.outer(np.arange(ERAS), np.arange(ERAS))) * ERA_YEARS
-    closeness = 0.35 + 0.65 * np.exp(-years / 15)
-    closeness[0] = closeness[:, 0] = 0.65
-    return closeness
-
-
-CLOSENESS = _closeness()
-
-
-@dataclass(frozen=True)
-class Kinds:
-    """weight(j, i) = cosine of their genres x closeness of their years x reach(i).
-
-    A catalogue has few distinct sets of genres, so sums are worked out per set and era.
-    """
-
-    genres: np.ndarray  # sets x genres, float64
-    kinds: np.ndarray  # each film's set x ERAS + era
-    reach: np.ndarray
-
-    def vectors(self, films: np.ndarray) -> np.ndarray:
-        return self.genres.take(self.kinds[films] // ERAS, axis=0)
-
-    def dot(self, films: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return (self.genres @ weights).take(self.kinds[films] // ERAS)
-
-    def add(self, sums: np.ndarray, sources: np.ndarray, factors: np.ndarray) -> None:
-        vectors, eras = self.vectors(sources), self.kinds[sources] % ERAS
-        profile = (vectors.T * factors) @ CLOSENESS[eras]
-        found = (self.genres @ profile).take(self.kinds)
-        found[sources] -= factors * np.vecdot(vectors, vectors) * CLOSENESS[eras, eras]
-        found *= self.reach
-        sums += found
-
-    def between(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        cosines = (self.vectors(targets) * self.reach[targets, None]) @ self.vectors(sources).T
-        return cosines * CLOSENESS[self.kinds[targets] % ERAS][:, self.kinds[sources] % ERAS]
-
-
-@dataclass(frozen=True)
-class Words:
-    """weight(j, i) = sum over their shared words of both films' values x the word's rarity.
-
-    Words are tags and series. An entry is one word of one film; entries are sorted by word.
-    """
-
-    films: np.ndarray  # each entry's
-    values: np.ndarray
-    words: np.ndarray
-    word_starts: np.ndarray  # word w has the entries word_starts[w]:word_starts[w + 1]
-    by_film: np.ndarray  # the entries again, sorted by film
-    film_starts: np.ndarray  # into by_film
-
-    def add(self, sums: np.ndarray, sources: np.ndarray, factors: np.ndarray) -> None:
-        owners, words, values, rarities = self._of(sources)
-        distinct, which = np.unique(words, return_inverse=True)
-        pulls = factors[owners] * values * rarities
-        entries, sizes = ranges(self.word_starts, distinct)
-        found = add_up(len(distinct), which, pulls).repeat(sizes) * self.values[entries]
-        np.add.at(sums, self.films[entries], found)
-        np.subtract.at(sums, sources[owners], pulls * values)
-
-    def between(self, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-        found = np.zeros((len(targets), len(sources)))
-        owners, words, values, rarities = self._of(targets)
-        entries, sizes = ranges(self.word_starts, words)
-        columns = np.full(len(self.film_starts), -1, np.int32)
-        columns[sources] = np.arange(len(sources))
-        columns = columns[self.films[entries]]
-        weights, shared = (values * rarities).repeat(sizes) * self.values[entries], columns >= 0
-        np.add.at(found, (owners.repeat(sizes)[shared], columns[shared]), weights[shared])
-        return found
-
-    def _of(self, films: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Return the (index into films, word, value, rarity) of these films' useful entries."""
-        places, sizes = ranges(self.film_starts, films)
-        entries = self.by_film[places]
-        words = self.words[entries]
-        sharers = self.word_starts[words + 1] - self.word_starts[words]
-        useful = (sharers > 1) & (sharers <= MAX_SHARERS)
-        owners = np.arange(len(films)).repeat(sizes)[useful]
-        values = self.values[entries[useful]].astype(np.float64)
-        return owners, words[useful], values, COMMON_WORD / (COMMON_WORD + sharers[useful])
+Word = tuple[str, str, str, float]  # kind, the form in which it is compared, name, value
 
 
 @dataclass(frozen=True)
 class Content:
-    """The arrays behind `Kinds` and `Words`, and the weight of each main genre."""
+    """The facts of some films. An entry is one word of one film."""
 
-    arrays: Arrays
     genre_weights: dict[str, float]
+    genres: np.ndarray  # distinct sets of genres x (main genres + 1), unit vectors
+    kinds: np.ndarray  # each film's set x ERAS + era; 0 if it has neither genres nor a year
+    numbers: np.ndarray  # films x (year, runtime, public score, public votes); 0 is unknown
+    titles: np.ndarray  # a hash of each distinct title
+    # The entries by film: film f has film_starts[f]:film_starts[f + 1].
+    film_starts: np.ndarray
+    film_words: np.ndarray
+    film_values: np.ndarray
+    # The same entries by word.
+    word_starts: np.ndarray
+    word_films: np.ndarray
+    word_values: np.ndarray
+    # A hash of each word lets a later film find its words without a dictionary of them all.
+    word_keys: np.ndarray
+    name_starts: np.ndarray
+    names: np.ndarray  # "kind name" of each word in UTF-8, end to end
 
     @classmethod
-    def empty(cls, catalogue: Sequence[Film]) -> "Content":
-        """Return content with no films yet, which weighs genres by their rarity in `catalogue`."""
-        counts = Counter(genre for film in catalogue for genre in _folded(film.genres))
-        main = sorted(counts, key=lambda genre: (-counts[genre], genre))[:MAIN_GENRES]
-        weights = {genre: log(1 + len(catalogue) / counts[genre]) ** 0.5 for genre in main}
-        none = np.empty(0, np.int32)
-        arrays = {"genres": np.zeros((1, len(main) + 1)), "kinds": none.astype(np.intp)}
-        return cls(arrays | _index(none.astype(np.int64), none, none, 0), weights)
+    def of(cls, films: Sequence[Film]) -> "Content":
+        """Describe these films, and weigh each genre by its rarity among them."""
+        counts = Counter(genre for film in films for genre in _folded(film.genres))
+        main = sorted(counts, key=lambda genre: (-counts[genre], genre))[: SETTINGS.main_genres]
+        none, start = np.empty(0, np.int32), np.zeros(1, np.int64)
+        empty = cls(
+            genre_weights={genre: log(1 + len(films) / counts[genre]) ** 0.5 for genre in main},
+            genres=np.zeros((1, len(main) + 1)),
+            kinds=none.astype(np.intp),
+            numbers=np.empty((0, 4), np.float32),
+            titles=none.astype(np.int64),
+            film_starts=start,
+            film_words=none,
+            film_values=none.astype(np.float32),
+            word_starts=start,
+            word_films=none,
+            word_values=none.astype(np.float32),
+            word_keys=none.astype(np.int64),
+            name_starts=start,
+            names=none.astype(np.uint8),
+        )
+        return empty.extended(films)
+
+    @classmethod
+    def from_arrays(
+        cls, arrays: Mapping[str, np.ndarray], genre_weights: dict[str, float]
+    ) -> "Content":
+        return cls(genre_weights, *(arrays[f"content.{part.name}"] for part in fields(cls)[1:]))
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {f"content.{part.name}": getattr(self, part.name) for part in fields(self)[1:]}
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    @property
+    def years(self) -> np.ndarray:
+        return self.numbers[:, 0]
+
+    @property
+    def votes(self) -> np.ndarray:
+        return self.numbers[:, 3]
+
+    def genre_vectors(self, films: np.ndarray) -> np.ndarray:
+        return self.genres.take(self.kinds[films] // ERAS, axis=0)
+
+    def genre_dot(self, films: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Return `genre_vectors(films) @ weights`."""
+        return (self.genres @ weights).take(self.kinds[films] // ERAS)
+
+    def entries(self, films: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the (index into films, word, value) of these films' entries."""
+        entries, sizes = ranges(self.film_starts, films)
+        owners = np.arange(len(films)).repeat(sizes)
+        return owners, self.film_words[entries], self.film_values[entries]
+
+    def link(self, word: int) -> Link | None:
+        """Return the word as a reason to show, or None if it is not of a kind worth naming."""
+        text = self.names[self.name_starts[word] : self.name_starts[word + 1]].tobytes().decode()
+        prefix, _, name = text.partition(" ")
+        return next((Link(kind, name) for kind in get_args(LinkKind) if kind == prefix), None)
+
+    def only(self, films: np.ndarray) -> "Content":
+        """Return the content of these films alone, in this order."""
+        entries, sizes = ranges(self.film_starts, films)
+        return replace(
+            self,
+            kinds=self.kinds[films],
+            numbers=self.numbers[films],
+            film_starts=np.append(0, sizes.cumsum()),
+            film_words=self.film_words[entries],
+            film_values=self.film_values[entries],
+        )._indexed()
 
     def extended(self, films: Sequence[Film]) -> "Content":
         """Return this content with more films at its end."""
-        known, genres = len(self.arrays["kinds"]), self.arrays["genres"]
+        facts = [(film.year, film.runtime, film.public_score, film.public_votes) for film in films]
+        numbers = np.nan_to_num(np.array(facts, np.float32).reshape(-1, 4), posinf=0).clip(0)
+        series, titles = self._series(films)
+        content = replace(self, numbers=np.vstack([self.numbers, numbers]), titles=titles)
+        words = map(self._words, films, series)
+        return content._with_kinds(films, numbers[:, 0])._with_words(words)._indexed()
+
+    def _with_kinds(self, films: Sequence[Film], years: np.ndarray) -> "Content":
         sets: dict[tuple[str, ...], int] = {}
-        kinds, entries = np.zeros(len(films), np.intp), []
-        for number, film in enumerate(films):
-            names = _folded(film.genres)
-            if names or film.year:
-                main = tuple(sorted(name for name in names if name in self.genre_weights))
-                kinds[number] = sets.setdefault(main, len(genres) + len(sets)) * ERAS + _era(film)
-            entries += [(_key(w), known + number, value) for w, value in self._words(film, names)]
-        new = np.array(entries, [("key", np.int64), ("film", np.int32), ("value", np.float32)])
-        index = _index(
-            np.append(self.arrays["word_keys"][self.words.words], new["key"]),
-            np.append(self.words.films, new["film"]),
-            np.append(self.words.values, new["value"]),
-            known + len(films),
+        kinds = np.zeros(len(films), np.intp)
+        for number, (film, year) in enumerate(zip(films, years.tolist(), strict=True)):
+            if film.genres or year:
+                main = tuple(sorted(self.genre_weights.keys() & _folded(film.genres)))
+                era = min(max((year - FIRST_YEAR) // ERA_YEARS, 1), ERAS - 1) if year else 0
+                kinds[number] = sets.setdefault(main, len(self.genres) + len(sets)) * ERAS + era
+        genres = np.vstack([self.genres, *map(self._genre_vector, sets)])
+        return replace(self, genres=genres, kinds=np.append(self.kinds, kinds))
+
+    def _genre_vector(self, genres: tuple[str, ...]) -> np.ndarray:
+        weights = np.array([value * (name in genres) for name, value in self.genre_weights.items()])
+        length = (1 - ANY_FILM**2) ** 0.5
+        return np.append(weights * length / (np.linalg.norm(weights) or 1), ANY_FILM)
+
+    def _series(self, films: Sequence[Film]) -> tuple[list[tuple[str, str] | None], np.ndarray]:
+        """Return each film's series, as compared and as shown, and the titles that are now taken.
+
+        Where the catalogue names no series, the title suggests one. A shared title alone is no
+        sign of a series, so of several namesakes only the first, which is the most rated, gets a
+        guess; and none does if one of them has a real series.
+        """
+        parsed = [title_and_series(film.title) if film.title else ("", "") for film in films]
+        titles = _hashes(title for title, _ in parsed)
+        has_series = np.array([bool(film.series) for film in films], bool)
+        is_first = np.zeros(len(films), bool)
+        is_first[np.unique(titles, return_index=True)[1]] = True
+        is_first &= ~np.isin(titles, np.append(self.titles, titles[has_series]))
+        series: list[tuple[str, str] | None] = []
+        for film, (_, guess), first in zip(films, parsed, is_first.tolist(), strict=True):
+            if film.series:
+                series.append((known_series(film.series), film.series))
+            else:
+                series.append((guess, "") if guess and first else None)
+        return series, np.union1d(self.titles, titles)
+
+    def _words(self, film: Film, series: tuple[str, str] | None) -> Iterator[Word]:
+        if series:
+            yield "series", *series, SERIES
+        rare_genres = [genre for genre in film.genres if genre.casefold() not in self.genre_weights]
+        groups = (
+            ("director", film.directors[:MAX_CREW], DIRECTORS, 1),
+            ("writer", film.writers[:MAX_CREW], WRITERS, 1),
+            ("cast", film.cast[:MAX_CAST], ACTOR * MAX_CAST**0.5, MAX_CAST),
+            ("tag", [*rare_genres, *film.tags][:MAX_TAGS], TAGS, 3),
+            ("language", [film.language] if film.language else (), CATEGORY, 1),
+            ("age", [film.age_rating] if film.age_rating else (), CATEGORY, 1),
         )
-        arrays = {
-            "genres": np.vstack([genres, *map(self._vector, sets)]),
-            "kinds": np.append(self.arrays["kinds"], kinds),
-        }
-        return Content(arrays | index, self.genre_weights)
+        for kind, names, total, least_sharing in groups:
+            if len(names):
+                distinct = {name.casefold(): name for name in names if name}
+                value = total / max(len(distinct), least_sharing) ** 0.5
+                for folded, name in distinct.items():
+                    yield kind, folded, name, value
 
-    def kinds(self, reach: np.ndarray) -> Kinds:
-        return Kinds(self.arrays["genres"], self.arrays["kinds"], reach)
-
-    @cached_property
-    def words(self) -> Words:
-        return Words(**{name: self.arrays[f"words.{name}"] for name in Words.__annotations__})
-
-    def _vector(self, genres: tuple[str, ...]) -> np.ndarray:
-        vector = np.array(
-            [weight * (name in genres) for name, weight in self.genre_weights.items()]
+    def _with_words(self, words_of_films: Iterable[Iterable[Word]]) -> "Content":
+        """Append the entries of the new films, and the words that no earlier film has."""
+        numbers: dict[str, int] = {}
+        names: list[str] = []
+        words, values, ends = [], [], []
+        for words_of_film in words_of_films:
+            for kind, folded, name, value in words_of_film:
+                word = numbers.setdefault(f"{kind} {folded}", len(numbers))
+                if word == len(names):
+                    names.append("")
+                if name and not names[word]:
+                    names[word] = f"{kind} {name}"
+                words.append(word)
+                values.append(value)
+            ends.append(len(words))
+        keys, ids = _hashes(numbers), np.full(len(numbers), -1, np.int32)
+        _, here, there = np.intersect1d(keys, self.word_keys, True, return_indices=True)
+        ids[here] = there
+        unseen = np.flatnonzero(ids < 0)
+        ids[unseen] = len(self.word_keys) + np.arange(len(unseen))
+        texts = [names[word].encode(errors="replace") for word in unseen.tolist()]
+        text_ends = np.fromiter(map(len, texts), np.int64).cumsum() + len(self.names)
+        return replace(
+            self,
+            film_starts=np.append(self.film_starts, np.array(ends, int) + len(self.film_words)),
+            film_words=np.append(self.film_words, ids[words]),
+            film_values=np.append(self.film_values, np.array(values, np.float32)),
+            word_keys=np.append(self.word_keys, keys[unseen]),
+            name_starts=np.append(self.name_starts, text_ends),
+            names=np.append(self.names, np.frombuffer(b"".join(texts), np.uint8)),
         )
-        return np.append(
-            vector / (np.linalg.norm(vector) or 1) * (1 - ANY_FILM**2) ** 0.5, ANY_FILM
+
+    def _indexed(self) -> "Content":
+        """Return this content with its entries by word brought up to date."""
+        order = self.film_words.argsort(kind="stable")
+        sharers = np.bincount(self.film_words, minlength=len(self.word_keys))
+        films = np.arange(len(self), dtype=np.int32).repeat(np.diff(self.film_starts))
+        return replace(
+            self,
+            word_starts=np.append(0, sharers.cumsum()),
+            word_films=films[order],
+            word_values=self.film_values[order],
         )
 
-    def _words(self, film: Film, genres: list[str]) -> Iterator[tuple[str, float]]:
-        if film.title and (name := series(film.title)):
-            # Once for each genre as well, so that namesakes of another kind count for little.
-            for genre in ["", *genres[:MAX_TAGS]]:
-                yield f"series {name} {genre}", (min(len(genres), MAX_TAGS) + 1) ** -0.5
-        rare = [genre for genre in genres if genre not in self.genre_weights]
-        tags = _folded([*rare, *film.tags])[:MAX_TAGS]
-        for tag in tags:
-            yield f"tag {tag}", TAG_STRENGTH / max(len(tags), 3) ** 0.5
+
+def _folded(names: Iterable[str]) -> set[str]:
+    return {name.casefold() for name in names}
 
 
-def _folded(names: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(name.casefold() for name in names))
-
-
-def _era(film: Film) -> int:
-    return min(max((film.year - FIRST_YEAR) // ERA_YEARS, 1), ERAS - 1) if film.year else 0
-
-
-def _key(word: str) -> int:
-    """Return a hash, which lets a later film find its words with no stored vocabulary."""
-    digest = blake2b(word.encode(errors="replace"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
-
-
-def _index(keys: np.ndarray, films: np.ndarray, values: np.ndarray, size: int) -> dict:
-    order = keys.argsort(kind="stable")
-    distinct, words, sharers = np.unique(keys[order], return_inverse=True, return_counts=True)
-    index = Words(
-        films=films[order],
-        values=values[order].astype(np.float32),
-        words=words.astype(np.int32),
-        word_starts=np.append(0, sharers.cumsum()).astype(np.int32),
-        by_film=films[order].argsort(kind="stable").astype(np.int32),
-        film_starts=np.append(0, np.bincount(films, minlength=size).cumsum()).astype(np.int32),
-    )
-    return {f"words.{name}": array for name, array in vars(index).items()} | {"word_keys": distinct}
+def _hashes(texts: Iterable[str]) -> np.ndarray:
+    digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<i8")

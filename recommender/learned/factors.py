@@ -1,18 +1,18 @@
 """A few numbers for each film: its mean, and where it stands by audience and by opinion."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from recommender.kernels import learning
 from recommender.kernels.vectors import LANES
 from recommender.learned.histories import Histories
-from recommender.learned.stars import GENEROSITY
+from recommender.learned.settings import SETTINGS
+from recommender.learned.stars import AUDIENCE_SCALE, FAME_SCALE, GENEROSITY, MEAN_SCALE
 from recommender.progress import Progress, stage
 from recommender.similarity import aligned_zeros
-from recommender.threads import in_order
+from recommender.threads import in_order, spans
 
-AUDIENCE_RANK, OPINION_RANK = 32, 20
-AUDIENCE_DAMPING, OPINION_DAMPING = 15, 300  # in ratings, added to each film's squared norm
-FILM_DAMPING, USER_DAMPING = 4, 3
 MEAN_ROUNDS, POWER_ROUNDS = 4, 4
 # Users are summed in fixed pieces, so that the result does not depend on the number of cores.
 SHARES, PIECES = 4, 128
@@ -20,67 +20,76 @@ MAX_SAMPLED = 4_000_000
 NO_RATINGS = 3.5
 
 
-def average(histories: Histories) -> float:
-    return float(histories.stars.mean(dtype=np.float64)) if len(histories.stars) else NO_RATINGS
+class Factors(NamedTuple):
+    """What the ratings say of each film."""
+
+    average: float  # of all ratings
+    means: np.ndarray  # of each film, and last that of an unknown film
+    traits: np.ndarray  # (films + 1) x traits, float32; the last row is an unknown film's
+    audience: np.ndarray  # films x rank; their products are the cosines between audiences
+    norms: np.ndarray  # by which those cosines were divided
 
 
-def fit(
-    histories: Histories, genres: np.ndarray, head: int, progress: Progress
-) -> dict[str, np.ndarray]:
-    """Return the model's arrays that `Traits` and `Audiences` read. `genres` is films x genres."""
+def fit(histories: Histories, genres: np.ndarray, progress: Progress) -> Factors:
+    """Return the factors of the rated films. `genres` is films x genres."""
     counts, lengths = histories.counts, histories.lengths
     fame = np.log(np.append(counts, 0).clip(1) + 1)
     fame -= fame[:-1] @ counts / max(counts.sum(), 1)
-    means, genre_means, surprises = _means(histories, fame, genres)
+    average, variance = _moments(histories.stars)
+    means, surprises = _means(histories, average, variance, fame, genres)
     progress(0.2)
     # Someone who rates everything says less with each rating.
     voice = lengths.clip(1) ** -0.25
     voice /= np.sqrt(voice**2 @ lengths / max(lengths.sum(), 1)) or 1
     voices = voice.astype(np.float32).repeat(lengths)
-    report = stage(progress, 0.2, 0.6)
-    audience, norms = leading(histories, voices, AUDIENCE_DAMPING, AUDIENCE_RANK, report)
-    surprises *= voices
-    opinion, _ = leading(
-        histories, surprises, OPINION_DAMPING, OPINION_RANK, stage(progress, 0.6, 1)
-    )
-    plain = np.full(len(means), GENEROSITY), 0.25 * (means - average(histories)), 0.06 * fame
-    blank = ((0, 1), (0, 0))
-    traits = np.column_stack([*plain, np.pad(1.1 * audience, blank), np.pad(opinion, blank)])
-    incoming = audience[:head] * norms[:head, None]
-    return {
-        "means": means,
-        "genre_means": genre_means,
-        "traits": traits.astype(np.float32),
-        "outgoing": np.pad(audience / norms[:, None], blank).astype(np.float32),
-        "audience": incoming,
-        "niche": incoming / np.square(audience).sum(axis=0).clip(1),
-    }
+    damping, rank = SETTINGS.audience_damping, SETTINGS.audience_rank
+    audience, norms = leading(histories, voices, damping, rank, stage(progress, 0.2, 0.6))
+    opinion = np.zeros((histories.size, SETTINGS.opinion_rank))
+    if variance:
+        surprises *= voices
+        damping, rank = SETTINGS.opinion_damping, SETTINGS.opinion_rank
+        opinion, _ = leading(histories, surprises, damping, rank, stage(progress, 0.6, 1))
+    plain = np.full(len(means), GENEROSITY), MEAN_SCALE * (means - average), FAME_SCALE * fame
+    vectors = np.pad(np.hstack([AUDIENCE_SCALE * audience, opinion]), ((0, 1), (0, 0)))
+    traits = np.column_stack([*plain, vectors]).astype(np.float32)
+    return Factors(average, means, traits, audience, norms)
+
+
+def _moments(stars: np.ndarray) -> tuple[float, float]:
+    """Return the mean and variance of the stars that are not NaN, without copying them all."""
+    count = total = squares = 0.0
+    for span in spans(len(stars), 2**18):
+        rated = stars[span][~np.isnan(stars[span])].astype(np.float64)
+        count, total, squares = count + len(rated), total + rated.sum(), squares + rated @ rated
+    if not count:
+        return NO_RATINGS, 0.0
+    return float(total / count), max(float(squares / count - (total / count) ** 2), 0.0)
 
 
 def _means(
-    histories: Histories, fame: np.ndarray, genres: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the films' means, each genre's effect, and each rating's surprise.
+    histories: Histories, average: float, variance: float, fame: np.ndarray, genres: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the films' means, and each rating's surprise.
 
     A mean is damped toward what the film's fame and genres suggest. The last is an unknown film's.
     """
     clues = np.column_stack([np.ones(len(fame)), fame, fame**2, np.pad(genres, ((0, 1), (0, 0)))])
-    centre, surprises = average(histories), np.empty_like(histories.stars)
-    means = np.full(len(fame), centre)
-    noise = 0.7 * float(histories.stars.var()) + 1e-3 if len(surprises) else 1.0
+    means, surprises = np.full(len(fame), average), np.empty_like(histories.stars)
+    noise, user_damping = 0.7 * variance + 1e-3, float(SETTINGS.user_damping)
 
     def weigh(starts: np.ndarray) -> np.ndarray:
         totals, ratings = np.zeros((len(means), 2)), (starts, histories.films, histories.stars)
-        learning.weigh_raters(*ratings, means, float(USER_DAMPING), noise, surprises, totals)
+        learning.weigh_raters(*ratings, means, user_damping, noise, surprises, totals)
         return totals
 
     for _ in range(MEAN_ROUNDS):
         trust, total = np.sum(list(in_order(weigh, histories.shares(SHARES))), axis=0).T
-        shrunk, weight = (total - centre * trust) / (trust + FILM_DAMPING), trust + FILM_DAMPING
+        weight = trust + SETTINGS.film_damping
+        shrunk = (total - average * trust) / weight
         normal = (clues.T * trust / weight) @ clues + 10 * np.eye(clues.shape[1])
         effects = np.linalg.solve(normal, shrunk @ clues)
-        means = centre + shrunk + FILM_DAMPING / weight * (clues @ effects)
-    return means, effects[3:], surprises
+        means = average + shrunk + SETTINGS.film_damping / weight * (clues @ effects)
+    return means, surprises
 
 
 def leading(

@@ -1,17 +1,17 @@
 """Each user's ratings in the order they were made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from recommender.learned import grades
+from recommender.learned.settings import Learning
 from recommender.progress import Progress
 from recommender.ratings import Ratings
 from recommender.threads import in_order, spans
 
-CROWD = 30  # added to the users in a share of them: a handful of members are not yet a crowd
 USERS_AT_A_TIME = 2**11
 TIME_BITS, TIE_BITS = 38, 13
 
@@ -22,12 +22,13 @@ class Histories:
 
     starts: np.ndarray  # int64
     films: np.ndarray  # uint32, below `size`
-    stars: np.ndarray  # float32
+    stars: np.ndarray  # float32; NaN for a watch
     dated: np.ndarray  # for each user, whether the order is known
     size: int
+    learning: Learning  # grades the stars
 
     @classmethod
-    def of(cls, ratings: Ratings, progress: Progress) -> "Histories":
+    def of(cls, ratings: Ratings, learning: Learning, progress: Progress) -> "Histories":
         films, stars = ratings.films.astype(np.uint32), ratings.stars.copy()
         starts, times = ratings.starts.astype(np.int64), ratings.times
         dated = np.zeros(len(starts) - 1, bool)
@@ -43,7 +44,7 @@ class Histories:
             tasks = spans(len(dated), USERS_AT_A_TIME)
             for done, _ in enumerate(in_order(sort, tasks), 1):
                 progress(done / len(tasks))
-        return cls(starts, films, stars, dated, len(ratings.items))
+        return cls(starts, films, stars, dated, len(ratings.items), learning)
 
     def __len__(self) -> int:
         return len(self.dated)
@@ -54,7 +55,7 @@ class Histories:
 
     @cached_property
     def interest(self) -> np.ndarray:
-        return grades.interest(self.stars)
+        return grades.interest(self.stars, self.learning)
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -74,20 +75,22 @@ class Histories:
 
     def of_users(self, chosen: np.ndarray) -> "Histories":
         """Return the rows where the mask `chosen` is set."""
-        kept, starts = chosen.repeat(self.lengths), np.append(0, self.lengths[chosen].cumsum())
-        return Histories(starts, self.films[kept], self.stars[kept], self.dated[chosen], self.size)
+        entries, starts = chosen.repeat(self.lengths), np.append(0, self.lengths[chosen].cumsum())
+        films, stars = self.films[entries], self.stars[entries]
+        return replace(self, starts=starts, films=films, stars=stars, dated=self.dated[chosen])
 
     def head(self, size: int) -> "Histories":
         """Return only the ratings of the first `size` films."""
         if size >= self.size:
             return self
-        kept = np.flatnonzero(self.films < size)
-        starts = kept.searchsorted(self.starts)
-        return Histories(starts, self.films[kept], self.stars[kept], self.dated, size)
+        entries = np.flatnonzero(self.films < size)
+        films, stars = self.films[entries], self.stars[entries]
+        starts = entries.searchsorted(self.starts)
+        return replace(self, starts=starts, films=films, stars=stars, size=size)
 
 
 def _oldest_first(times: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the order that sorts each user's times, and whether they differ.
+    """Return the order that sorts each user's times, and whether that order means anything.
 
     Ties are shuffled: left in order of fame, they would pass for a habit of the user's.
     """
@@ -99,4 +102,5 @@ def _oldest_first(times: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np
     keys |= (np.arange(len(lengths)) << TIME_BITS).repeat(lengths)
     keys <<= TIE_BITS
     keys |= np.random.default_rng(0).integers(2**TIE_BITS, size=len(keys), dtype=np.uint16)
-    return keys.argsort(), spread > 0
+    mostly_dated = 2 * np.add.reduceat(times > 0, starts[:-1], dtype=np.int32) > lengths
+    return keys.argsort(), mostly_dated & (spread > 0)

@@ -9,7 +9,7 @@ _SUBTITLE = re.compile(r":| - |, part ")
 _HERO = re.compile(r"^(\S+ \S+) and the .*")
 _ARTICLE = re.compile(r"^(the|an?) |, (the|an?)$")
 _SEQUEL = re.compile(
-    r"( (part|vol|volume|chapter|episode))? (\d{1,2}|[ivx]{1,4}|two|three|returns|forever|begins"
+    r"( (part|vol|volume|chapter|episode))? (\d|10|[ivx]{1,4}|two|three|returns|forever|begins"
     r"|rises|reloaded|revolutions|resurrections?)( 1 [23])?$"
 )
 _WORD = re.compile(r"[a-z0-9]+")
@@ -17,7 +17,23 @@ _WORD = re.compile(r"[a-z0-9]+")
 
 def series(title: str) -> str:
     """Return "alien" for "Aliens", "Alien³ (1992)" and "Alien: Resurrection"; "" for no title."""
+    return title_and_series(title)[1]
+
+
+def title_and_series(title: str) -> tuple[str, str]:
+    """Return the whole title in a form that namesakes share, and its `series`."""
     plain = anyascii(_BRACKETS.sub("", title[:200]).replace("³", " 3").replace("²", " 2")).lower()
-    stem = _ARTICLE.sub("", _SUBTITLE.split(plain)[0].strip())
-    stem = _HERO.sub(r"\1", stem)
-    return _SEQUEL.sub("", " ".join(_WORD.findall(stem.replace("'", "")))).removesuffix("s")
+    main_title, *subtitles = _SUBTITLE.split(plain)
+    stem = _ARTICLE.sub("", main_title.strip())
+    whole = _words(" ".join([stem, *subtitles]))
+    guess = _SEQUEL.sub("", _words(_HERO.sub(r"\1", stem)))
+    return whole.removesuffix("s"), guess.removesuffix("s")
+
+
+def known_series(name: str) -> str:
+    """Return a catalogue's name of a series in the form that `series` guesses from its titles."""
+    return title_and_series(re.sub(r"(?i) collection$", "", name.strip()))[0] or name
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.replace("'", "")))

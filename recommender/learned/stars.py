@@ -13,12 +13,16 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.learned.content import Kinds
+from recommender.learned.content import Content
+from recommender.learned.links import rows_of
+from recommender.learned.settings import SETTINGS
 from recommender.model import MAX_STARS, MIN_STARS
 from recommender.picks import Query, Terms
 
-GENEROSITY = 0.55  # the first trait, the same for every film: it carries the member's own level
-GENRE_STRENGTH = 0.25
+# The scale of each trait, which sets how readily a member's ratings are put down to it.
+# Generosity is the same for every film, and so carries the member's own level.
+GENEROSITY, MEAN_SCALE, FAME_SCALE, AUDIENCE_SCALE, GENRE_SCALE = 0.55, 0.25, 0.06, 1.1, 0.25
+AUDIENCE_TRAITS = slice(3, 3 + SETTINGS.audience_rank)  # after the first three; opinion follows
 
 
 @dataclass(frozen=True)
@@ -26,35 +30,44 @@ class Traits:
     """What is known of films. A position of -1 is an unknown film."""
 
     means: np.ndarray  # of each film, and last that of an unknown film
-    vectors: np.ndarray  # (rated films + 1) x traits; the last row serves all other films
-    kinds: Kinds
+    rated: np.ndarray  # (rated films + 1) x traits; the last row serves all other films
+    guessed_films: np.ndarray  # ascending: those whose row owes something to their facts
+    guessed: np.ndarray
+    content: Content
     average: float  # of all ratings
 
+    def vectors(self, films: np.ndarray) -> np.ndarray:
+        """Return films x traits, without the genres."""
+        vectors = self.rated.take(np.where(films >= 0, films, len(self.rated)), 0, mode="clip")
+        which, rows = rows_of(self.guessed_films, films)
+        vectors[which] = self.guessed[rows]
+        return vectors
+
     def of(self, films: np.ndarray) -> np.ndarray:
-        known = films >= 0
-        rows = np.where(known, films, len(self.vectors))
-        genres = np.zeros((len(films), self.kinds.genres.shape[1]))
-        genres[known] = GENRE_STRENGTH * self.kinds.vectors(films[known])
-        return np.hstack([self.vectors.take(rows, axis=0, mode="clip"), genres])
+        """Return films x traits, the genres included."""
+        genres = np.zeros((len(films), self.content.genres.shape[1]))
+        genres[films >= 0] = GENRE_SCALE * self.content.genre_vectors(films[films >= 0])
+        return np.hstack([self.vectors(films), genres])
 
     def dot(self, films: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """Return `of(films) @ weights`, without a row for each of the many unrated films."""
-        of_vectors, of_genres = weights[: self.vectors.shape[1]], weights[self.vectors.shape[1] :]
-        found = np.full(len(films), self.vectors[-1] @ of_vectors)
-        rated = np.flatnonzero((films >= 0) & (films < len(self.vectors) - 1))
-        found[rated] = self.vectors.take(films[rated], axis=0) @ of_vectors
-        known = films >= 0
-        found[known] += GENRE_STRENGTH * self.kinds.dot(films[known], of_genres)
-        return found
+        of_vectors, of_genres = np.split(weights, [self.rated.shape[1]])
+        products = np.full(len(films), self.rated[-1] @ of_vectors)
+        rated = np.flatnonzero((films >= 0) & (films < len(self.rated) - 1))
+        products[rated] = self.rated.take(films[rated], axis=0) @ of_vectors
+        guessed, rows = rows_of(self.guessed_films, films)
+        products[guessed] = self.guessed.take(rows, axis=0) @ of_vectors
+        products[films >= 0] += GENRE_SCALE * self.content.genre_dot(films[films >= 0], of_genres)
+        return products
 
 
 class Opinion:
     """One member's regression. A rated film is predicted as if it were not rated."""
 
     def __init__(self, traits: Traits, query: Query) -> None:
-        self._traits, self._films = traits, query.films
-        self._rated = traits.of(query.films)
-        self._offsets = query.values - traits.means[query.films]
+        self._traits, self._films = traits, query.films[query.rated]
+        self._rated = traits.of(self._films)
+        self._offsets = query.values[query.rated] - traits.means[self._films]
         self._gram = self._rated.T @ self._rated
         self._gram.flat[:: len(self._gram) + 1] += 1
         self._leanings = np.linalg.solve(self._gram, self._offsets @ self._rated)
@@ -77,14 +90,14 @@ class Opinion:
         rated, own = self._among_rated(targets)
         weights[rated] /= 1 - weights[rated, own][:, None]
         weights[rated, own] = 0
-        found = []
+        terms = []
         for mean, row in zip(self._traits.means[targets].tolist(), weights, strict=True):
             total, sources = mean + float(row @ self._offsets), np.flatnonzero(row)
             priors = [("film's mean", mean)]
             if excess := total - min(max(total, MIN_STARS), MAX_STARS):
                 priors.append(("end of the scale", -excess))
-            found.append(Terms(sources, row[sources], self._offsets[sources], tuple(priors)))
-        return found
+            terms.append(Terms(sources, row[sources], self._offsets[sources], tuple(priors)))
+        return terms
 
     @cached_property
     def _inverse(self) -> np.ndarray:

@@ -1,0 +1,105 @@
+"""Fitting the `Guesser`: a ridge regression of what ratings say of films on the films' facts."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from recommender.learned import facts
+from recommender.learned.content import Content
+from recommender.learned.factors import Factors
+from recommender.learned.facts import Guesser, Yardsticks
+from recommender.learned.settings import SETTINGS
+
+MOST_RATED, OTHERS = 5000, 3000  # films to learn from; the others are a sample
+TRUSTED = 30  # with this many ratings, a film's mean and vectors count half
+BEST_LIKED = 50  # films that set the scale of the guessed weights
+FEATURE_PENALTY = 4
+ROUNDS = 8
+# Where no rated film has public votes, these hold: the votes of a very famous film, the power of
+# its votes that a film's appeal follows, and what a point of public score adds to its log appeal
+# and to its mean stars.
+FAMOUS_VOTES, VOTES_POWER, SCORE_APPEAL, SCORE_STARS = 2e6, 0.7, 0.3, 0.35
+
+
+def fit(content: Content, counts: np.ndarray, liking: np.ndarray, factors: Factors) -> Guesser:
+    """Learn from the rated films, which are the first of `content`."""
+    # A film's ridge weights are roughly its audience vector with each axis given an equal say.
+    spreads = np.square(factors.audience).sum(axis=0).clip(1)
+    lengths = np.sqrt(np.square(factors.audience) @ (1 / spreads)).clip(1e-6)
+    yardsticks = _yardsticks(content, counts, liking, lengths * factors.norms)
+
+    step = max(len(counts) - MOST_RATED, 0) // OTHERS + 1
+    films = np.r_[: min(len(counts), MOST_RATED), MOST_RATED : len(counts) : step]
+    floor = max(yardsticks.top_liking / 300, 0.5 / yardsticks.ratings_per_liking)
+    log_appeal = np.log(liking[films] + floor)
+    directions = factors.audience[films] / spreads / lengths[films, None]
+    traits = factors.traits[films] - factors.traits[-1]
+    targets = np.column_stack([log_appeal, factors.means[films], directions, traits])
+    # Obscure films say little of means and vectors, but all films count toward appeal.
+    trust = counts[films] / (counts[films] + TRUSTED)
+    shares = np.where(films < MOST_RATED, 1.0, step)
+
+    features = facts.features(content, films, yardsticks)
+    owners, all_words, values = content.entries(films)
+    words, columns = np.unique(all_words, return_inverse=True)
+    word_matrix = sp.csr_array((values, (owners, columns)), shape=(len(films), len(words)))
+    feature_weights = np.zeros((features.shape[1], targets.shape[1]))
+    usual_appeal = np.average(log_appeal, weights=shares) if len(films) else np.log(floor)
+    _set_expectations(feature_weights, yardsticks, usual_appeal, factors.means[-1])
+    word_weights = np.zeros((len(words), targets.shape[1]), np.float32)
+    for part, weights in (slice(facts.MEAN), shares), (slice(facts.MEAN, None), trust):
+        residuals = targets[:, part] - features @ feature_weights[:, part]
+        weighted = features.T * weights
+        normal = weighted @ features + FEATURE_PENALTY * np.eye(features.shape[1])
+        change = np.linalg.solve(normal, weighted @ residuals)
+        feature_weights[:, part] += change
+        word_weights[:, part] = sparse_ridge(word_matrix, residuals - features @ change, weights)
+    return Guesser(yardsticks, feature_weights, words, word_weights)
+
+
+def _yardsticks(
+    content: Content, counts: np.ndarray, liking: np.ndarray, sizes: np.ndarray
+) -> Yardsticks:
+    best = np.argsort(-liking, kind="stable")[:BEST_LIKED]
+    years = content.years[: len(counts)]
+    has_likes = bool(liking.any())
+    return Yardsticks(
+        most_votes=float(content.votes.max(initial=0)) or FAMOUS_VOTES,
+        last_year=float(np.quantile(years[years > 0], 0.98)) if years.any() else 2100.0,
+        top_liking=float(liking[best].mean()) if has_likes else 0.1,
+        top_size=float(sizes[best].mean()) if has_likes else 0.0,
+        ratings_per_liking=float(counts.sum() / liking.sum() if has_likes else SETTINGS.crowd),
+    )
+
+
+def _set_expectations(
+    weights: np.ndarray, yardsticks: Yardsticks, usual_appeal: float, usual_mean: float
+) -> None:
+    """Set the weights that hold until the rated films show otherwise."""
+    voted_appeal = np.log(yardsticks.top_liking) + VOTES_POWER * np.log(facts.USUAL_VOTES)
+    weights[facts.CONSTANT, [facts.APPEAL, facts.MEAN]] = usual_appeal, usual_mean
+    weights[facts.HAS_VOTES, facts.APPEAL] = voted_appeal - usual_appeal
+    weights[facts.VOTES, facts.APPEAL] = VOTES_POWER
+    weights[facts.SCORE, [facts.APPEAL, facts.MEAN]] = SCORE_APPEAL, SCORE_STARS
+
+
+def sparse_ridge(matrix: sp.csr_array, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the W that minimises sum of weights x (targets - matrix W)^2 + penalty x |W|^2.
+
+    It is solved by conjugate gradients, for all columns at once. The penalty is high, so a few
+    rounds are enough.
+    """
+    penalty, tiny = SETTINGS.facts_penalty, np.float32(1e-30)
+    weighted = (matrix.T * weights.astype(np.float32)).tocsr()
+    diagonal = (matrix.power(2).T @ weights + penalty).astype(np.float32)[:, None]
+    residual = weighted @ targets.astype(np.float32)
+    solution, direction = np.zeros_like(residual), residual / diagonal
+    error = np.einsum("ij,ij->j", residual, direction)
+    for _ in range(ROUNDS):
+        change = weighted @ (matrix @ direction) + penalty * direction
+        step = error / (np.einsum("ij,ij->j", direction, change) + tiny)
+        solution += step * direction
+        residual -= step * change
+        scaled = residual / diagonal
+        error, previous = np.einsum("ij,ij->j", residual, scaled), error
+        direction = scaled + error / (previous + tiny) * direction
+    return solution

@@ -23,7 +23,7 @@ FIRST_YEAR, ERA_YEARS, ERAS = 1900, 4, 38  # era 0 is an unknown year
 ANY_FILM = 0.25  # the part of a genre vector that all described films share
 MAX_TAGS, MAX_CREW, MAX_CAST = 10, 3, 8  # of a film, the first ones
 # What each kind of word counts for. A film's directors, writers or tags share theirs.
-SERIES, DIRECTORS, WRITERS, ACTOR, TAGS, CATEGORY = 1.0, 0.9, 0.5, 0.35, 0.7, 0.4
+SERIES, DIRECTORS, WRITERS, ACTOR, TAGS, CATEGORY = 1.25, 0.9, 0.5, 0.35, 0.7, 0.4
 
 Word = tuple[str, str, str, float]  # kind, the form in which it is compared, name, value
 
@@ -150,8 +150,8 @@ class Content:
         length = (1 - ANY_FILM**2) ** 0.5
         return np.append(weights * length / (np.linalg.norm(weights) or 1), ANY_FILM)
 
-    def _series(self, films: Sequence[Film]) -> tuple[list[tuple[str, str] | None], np.ndarray]:
-        """Return each film's series, as compared and as shown, and the titles that are now taken.
+    def _series(self, films: Sequence[Film]) -> tuple[list[str], np.ndarray]:
+        """Return each film's series, or "" if it has none, and the titles that are now taken.
 
         Where the catalogue names no series, the title suggests one. A shared title alone is no
         sign of a series, so of several namesakes only the first, which is the most rated, gets a
@@ -163,17 +163,20 @@ class Content:
         is_first = np.zeros(len(films), bool)
         is_first[np.unique(titles, return_index=True)[1]] = True
         is_first &= ~np.isin(titles, np.append(self.titles, titles[has_series]))
-        series: list[tuple[str, str] | None] = []
-        for film, (_, guess), first in zip(films, parsed, is_first.tolist(), strict=True):
-            if film.series:
-                series.append((known_series(film.series), film.series))
-            else:
-                series.append((guess, "") if guess and first else None)
+        series = [
+            known_series(film.series) if film.series else guess if first else ""
+            for film, (_, guess), first in zip(films, parsed, is_first.tolist(), strict=True)
+        ]
         return series, np.union1d(self.titles, titles)
 
-    def _words(self, film: Film, series: tuple[str, str] | None) -> Iterator[Word]:
-        if series:
-            yield "series", *series, SERIES
+    def _words(self, film: Film, series: str) -> Iterator[Word]:
+        if series and film.series:
+            yield "series", series, film.series, SERIES
+        elif series:
+            # A guess counts once for each genre too, so that it hardly links unlike films.
+            genres = sorted(_folded(film.genres))[:MAX_TAGS]
+            for suffix in ("", *(f"|{genre}" for genre in genres)):
+                yield "series", series + suffix, "", SERIES / (len(genres) + 1) ** 0.5
         rare_genres = [genre for genre in film.genres if genre.casefold() not in self.genre_weights]
         groups = (
             ("director", film.directors[:MAX_CREW], DIRECTORS, 1),

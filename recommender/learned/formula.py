@@ -49,7 +49,9 @@ def mix_for(member: Member, timeless: Blend, timely: Blend) -> Mix:
         values += np.expand_dims(timeliness, -1) * (_between(timely, experience) - values)
     mix = Mix(*np.moveaxis(values, -1, 0))
     return mix._replace(
-        audience=member.mainstream * mix.audience, liked=member.mainstream * mix.liked
+        audience=member.mainstream * mix.audience,
+        liked=member.mainstream * mix.liked,
+        slow_trend=member.mainstream * mix.slow_trend,
     )
 
 

@@ -135,8 +135,10 @@ class Learned(Model):
         if len(films):
             mix = formula.mix_for(member, self._blend("timeless"), self._blend("timely"))
         else:
-            leader = timeliness * self._best_liking
-            mix = SETTINGS.stranger._replace(liked=1 - timeliness, slow_trend=leader)
+            # For someone unknown, the slow trend takes the place of what is well liked.
+            liked = SETTINGS.stranger.liked
+            trend = timeliness * liked * self._best_liking
+            mix = SETTINGS.stranger._replace(liked=(1 - timeliness) * liked, slow_trend=trend)
         channels = self._member_channels(query, pulls) if len(films) else {}
         opinion = self._opinion(query) if self.has_stars else None
         words, counts = self._words, self.counts

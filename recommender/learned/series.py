@@ -27,12 +27,13 @@ def title_and_series(title: str) -> tuple[str, str]:
     stem = _ARTICLE.sub("", main_title.strip())
     whole = _words(" ".join([stem, *subtitles]))
     guess = _SEQUEL.sub("", _words(_HERO.sub(r"\1", stem)))
-    return whole.removesuffix("s"), guess.removesuffix("s")
+    return whole, guess.removesuffix("s")
 
 
 def known_series(name: str) -> str:
     """Return a catalogue's name of a series in the form that `series` guesses from its titles."""
-    return title_and_series(re.sub(r"(?i) collection$", "", name.strip()))[0] or name
+    whole, _ = title_and_series(re.sub(r"(?i) collection$", "", name.strip()))
+    return whole.removesuffix("s") or name
 
 
 def _words(text: str) -> str:

@@ -80,7 +80,7 @@ class Settings:
         )
     )
     # Mixes that validation leaves alone. A basket's scores run from about 0 to 1 for each film.
-    stranger: Mix = field(default=Mix(liked=1.0, stars=0.5))
+    stranger: Mix = field(default=Mix(liked=0.02, stars=0.5))
     basket: Mix = field(default=Mix(ridge=0.2, alike=1, kind=0.15, words=0.4, liked=0.01, fame=0.1))
 
     # What a rating counts for: in a build (interest) and in a query (pull), steep and flat.

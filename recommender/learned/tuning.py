@@ -17,7 +17,7 @@ from recommender.ratings import Ratings
 MAX_FOLDS = 2  # each holds out up to a fifth of the users
 SHORTLIST = 80
 # How far each fitted coefficient is expected to stray from its default.
-SPREADS = {"audience": 0.8, "next": 0.8, "liked": 0.8, "fame": 0.1, "stars": 0.7}
+SPREADS = {"audience": 0.8, "next": 0.8, "liked": 0.8, "fame": 0.15, "stars": 0.7}
 # What is tried in place of the default way of learning, one field after another.
 ALTERNATIVES = {
     "flatness": (1.0,),

@@ -33,3 +33,8 @@ def sample(demo_ratings):
     """The 300 most rated films, as rated by 150 users."""
     famous = demo_ratings.item.value_counts().index[:300]
     return demo_ratings[demo_ratings.item.isin(famous) & (demo_ratings.user <= 150)]
+
+
+@pytest.fixture(scope="session")
+def sample_model(sample):
+    return recommender.train(sample)

@@ -6,8 +6,8 @@ import pytest
 
 import recommender
 from recommender import Film
-from recommender.learned import blend, ridge, tuning
 from recommender.learned.series import series
+from recommender.learned.settings import SETTINGS
 from tests.engine.frames import frame_of
 
 CATALOGUE = [
@@ -23,11 +23,6 @@ CATALOGUE = [
 
 def ids(picks):
     return [pick.item for pick in picks]
-
-
-@pytest.fixture(scope="module")
-def model(sample):
-    return recommender.train(sample)
 
 
 def test_with_no_ratings_series_then_genre_then_year_decide():
@@ -73,37 +68,39 @@ def test_thumbs_have_stars(sample):
     assert model.predict({260: 5}, [1196]) > model.predict({260: 1}, [1196])
 
 
-def test_the_order_of_rows_does_not_matter(sample, model):
+def test_the_order_of_rows_does_not_matter(sample, sample_model):
     shuffled = recommender.train(sample.sample(frac=1, random_state=0))
-    assert shuffled.info == model.info
-    assert shuffled.recommend({1: 5, 260: 2}) == model.recommend({1: 5, 260: 2})
+    assert shuffled.info == sample_model.info
+    assert shuffled.recommend({1: 5, 260: 2}) == sample_model.recommend({1: 5, 260: 2})
 
 
-def test_the_newest_rating_counts_most_only_where_the_data_has_times(sample, model):
+def test_the_newest_rating_counts_most_only_where_the_data_has_times(sample, sample_model):
     forward, backward = {1: 5, 296: 5, 260: 5}, {260: 5, 296: 5, 1: 5}
-    empire = model.positions([1196])
-    assert model.scores(forward)[empire] > model.scores(backward)[empire]
+    empire = sample_model.positions([1196])
+    assert sample_model.scores(forward)[empire] > sample_model.scores(backward)[empire]
     timeless = recommender.train(sample.assign(timestamp=0))
     np.testing.assert_allclose(timeless.scores(forward), timeless.scores(backward), atol=1e-9)
 
 
-def test_validation_moves_away_from_a_bad_default(sample, model, monkeypatch):
-    monkeypatch.setattr(blend, "LONG", blend.LONG._replace(fame=0.9))
+def test_validation_moves_away_from_a_bad_default(sample, sample_model, monkeypatch):
+    bad = SETTINGS.timeless._replace(long=SETTINGS.timeless.long._replace(fame=0.9))
+    monkeypatch.setitem(vars(SETTINGS), "timeless", bad)
     retuned = recommender.train(sample)
-    assert blend.Blend(*retuned.info["long"]).fame < 0.8
-    assert retuned.info["validation"] > 0.85 * model.info["validation"]
+    assert retuned.info["blends"]["timeless long"]["fame"] < 0.8
+    assert retuned.info["validation"] > 0.85 * sample_model.info["validation"]
 
 
-def test_validation_sees_through_meaningless_ratings(sample, model):
+def test_validation_sees_through_meaningless_ratings(sample, sample_model):
     films = np.random.default_rng(0).choice(sample.item.unique(), len(sample))
     assert recommender.train(sample.assign(item=films)).info["validation"] < 0.1
-    assert model.info["validation"] > 0.25
+    assert sample_model.info["validation"] > 0.25
 
 
 def test_large_data_is_sampled(sample, monkeypatch):
-    monkeypatch.setattr(ridge, "MAX_ORDERED", len(sample) // 3)
-    monkeypatch.setattr(tuning, "MAX_RATINGS", len(sample) - 1)
-    monkeypatch.setattr(tuning, "FILMS", 100)
+    monkeypatch.setitem(vars(SETTINGS), "max_ordered", len(sample) // 3)
+    monkeypatch.setitem(vars(SETTINGS), "trial_ratings", len(sample) - 1)
+    monkeypatch.setitem(vars(SETTINGS), "calendar_ratings", len(sample) - 1)
+    monkeypatch.setitem(vars(SETTINGS), "trial_films", 100)
     model = recommender.train(sample)
     assert model.info["validation"] > 0.15
     assert {1196, 1210} <= set(ids(model.similar([260], 5)))
@@ -154,6 +151,7 @@ def test_sequels_share_a_series(titles):
     "titles",
     [
         ("Star Wars", "Star Trek"),
+        ("Apollo 13", "Apollo 18"),
         ("Beauty and the Beast", "American Beauty"),
         ("What I Like", "What I Saw"),
         ("The 39 Steps", "The 400 Blows"),

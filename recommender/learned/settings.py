@@ -131,7 +131,7 @@ class Settings:
     # Time.
     backlog: float = 0.25  # what a member's first day of ratings counts for in the quick trend
     youth_half_lives: float = 3  # a film's youth halves in so many quick half-lives
-    trending_days: float = 21  # the longest half-life by which a film may be called trending
+    trending_days: tuple[float, float] = (7, 21)  # bounds on the half-life of the word "trending"
     recent_years: float = 10  # a member whose films are older than this gets less that is current
 
     # Validation.

@@ -107,7 +107,7 @@ class Trend:
     def _seconds(self) -> np.ndarray:
         """The half-life of each row of `sums`."""
         quick, slow = self.half_lives
-        return DAY * np.array([quick, slow, min(quick, SETTINGS.trending_days)])
+        return DAY * np.array([quick, slow, np.clip(quick, *SETTINGS.trending_days)])
 
     @cached_property
     def _appeared(self) -> np.ndarray:

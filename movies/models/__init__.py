@@ -6,6 +6,7 @@ from movies.models.imports import Import, ImportChange, ImportRow, MissingFilm
 from movies.models.jobs import Job, JobPart
 from movies.models.keys import ApiKey
 from movies.models.lists import Collection, Feed, Mark, MovieNight
+from movies.models.people import Credit, Person
 from movies.models.ratings import Contribution, Dataset, Rater, Rating, Tally
 from movies.models.site import Site
 from movies.models.uploads import UploadPiece
@@ -18,6 +19,7 @@ __all__ = [
     "Chunk",
     "Collection",
     "Contribution",
+    "Credit",
     "Dataset",
     "DistinctPair",
     "ExternalId",
@@ -36,6 +38,7 @@ __all__ = [
     "ModelVersion",
     "Movie",
     "MovieNight",
+    "Person",
     "Rater",
     "Rating",
     "SentForm",

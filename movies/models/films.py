@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from movies.formats.facts import MAX_LENGTHS
 from movies.titles.spelling import with_year
 
 FIRST_YEAR, LAST_YEAR = 1800, 2200
@@ -31,6 +32,22 @@ class Movie(models.Model):
     runtime = models.PositiveIntegerField("runtime in minutes", null=True, blank=True)
     public_votes = models.PositiveIntegerField("votes on IMDb", null=True, blank=True)
     public_score = models.FloatField("score on IMDb", null=True, blank=True)
+    # These, the three above and the credits are written by `catalogue.facts`.
+    series = models.CharField(
+        max_length=MAX_LENGTHS["series"], blank=True, default="", db_default=""
+    )
+    language = models.CharField(max_length=2, blank=True, default="", db_default="")
+    age_rating = models.CharField(
+        max_length=MAX_LENGTHS["age_rating"], blank=True, default="", db_default=""
+    )
+    plot = models.TextField(blank=True, default="", db_default="")
+    plot_url = models.CharField(
+        max_length=MAX_LENGTHS["plot_url"], blank=True, default="", db_default=""
+    )
+    trailer = models.CharField(
+        max_length=MAX_LENGTHS["trailer"], blank=True, default="", db_default=""
+    )
+    fact_sources = models.JSONField(default=dict, db_default={}, editable=False)
 
     class Meta:
         verbose_name = "film"

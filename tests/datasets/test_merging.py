@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from movies.errors import Conflict
+from movies.formats.facts import Facts
 from movies.models import (
     Artwork,
     Contribution,
@@ -19,7 +20,7 @@ from movies.models import (
     ModelVersion,
     Movie,
 )
-from movies.services.catalogue import films, snapshots
+from movies.services.catalogue import facts, films, snapshots
 from movies.services.curation import merging, twins
 from movies.services.imports import applying, uploads
 from movies.services.lists import recommending
@@ -67,6 +68,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     DistinctPair.objects.create(first_id=1, second_id=TWIN)
     DistinctPair.objects.create(first_id=TWIN, second_id=2)
     Contribution.objects.create(movie_id=TWIN, kind="watch", rater=ann, counted_at=on(1))
+    facts.write({TWIN: Facts(directors=("A Director",))}, facts.Source.DATASET)
     sizes = dict.fromkeys(["format", "ratings", "raters", "films", "rating_changes"], 1)
     version = ModelVersion.objects.create(**sizes)
     MemberTally.objects.create(version=version, movie_id=TWIN, half_stars=9, count=5)

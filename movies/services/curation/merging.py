@@ -86,6 +86,8 @@ def _fill_gaps(film: Movie, twin: Movie) -> None:
         own, theirs = getattr(film, field.attname), getattr(twin, field.attname)
         if isinstance(own, list):
             setattr(film, field.attname, own + [each for each in theirs if each not in own])
+        elif isinstance(own, dict):
+            setattr(film, field.attname, theirs | own)
         elif own in field.empty_values:
             setattr(film, field.attname, theirs)
     titles = dict.fromkeys([*film.aliases, twin.title])

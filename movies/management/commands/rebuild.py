@@ -1,6 +1,7 @@
 from movies.management.base import SiteCommand
 from movies.models import ModelVersion
 from movies.services.builds import rebuilds
+from movies.services.ratings import counting
 
 
 class Command(SiteCommand):
@@ -13,3 +14,5 @@ class Command(SiteCommand):
             f"Model {version} is active: {version.ratings:,} ratings of {version.films:,} films"
             f" by {version.raters:,} raters, built in {version.build_seconds:.1f} s."
         )
+        if waiting := counting.waiting().total:
+            self.say(f"Members' ratings count five at a time for each film. Waiting: {waiting:,}.")

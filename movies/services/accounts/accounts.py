@@ -13,7 +13,7 @@ from movies.errors import Conflict, InvalidInput, NotFound
 from movies.models import Dataset, Invitation, Rater
 from movies.services.accounts import invitations, permissions
 from movies.services.builds import rebuilds
-from movies.services.ratings import raters, ratings
+from movies.services.ratings import counting, raters, ratings
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def sign_up_is_open(request: HttpRequest) -> bool:
     )
 
 
-def sign_up(user: User, invitation: Invitation | None) -> None:
+def sign_up(user: User, invitation: Invitation | None, *, counts_alone: bool = False) -> None:
     """Save a new account, with its rater."""
     try:
         with transaction.atomic():
@@ -60,7 +60,7 @@ def sign_up(user: User, invitation: Invitation | None) -> None:
                 invitations.take_place(invitation)
                 user.is_staff = user.is_superuser = invitation.makes_admin
             user.save()
-            raters.of_member(user)
+            counting.choose(raters.of_member(user), counts_alone=counts_alone)
     except IntegrityError:
         raise Conflict("Someone has just taken that name. Choose another.") from None
     logger.info("%s signed up%s.", user, " as an admin" if user.is_superuser else "")

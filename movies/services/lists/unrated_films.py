@@ -14,8 +14,8 @@ from movies.services.ratings.tastes import Taste
 from recommender.ranking import best_first
 
 EXPLANATION = (
-    "Nobody here has rated these yet. They are ranked by how their genres and years fit your taste,"
-    " and by public votes where those are known."
+    "Nobody here has rated these yet, or too few members to count. They are ranked by how their"
+    " genres and years fit your taste, and by public votes where those are known."
 )
 # IMDb's scores are drawn towards a middling one by this many imaginary votes.
 USUAL_SCORE, DAMPING = 6.3, 5000

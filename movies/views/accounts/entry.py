@@ -62,16 +62,22 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 @sensitive_post_parameters()
 def _sign_up(request: HttpRequest, invitation: Invitation | None) -> HttpResponse:
     form = forms.SignUpForm(request.POST if request.method == "POST" else None)
+    counts_alone = forms.CountingForm(request.POST).is_ticked()
     if form.is_bound:
         attempts.spend({attempts.SIGN_UPS_BY_ADDRESS: attempts.address_of(request)})
         if form.is_valid():
             user = form.save(commit=False)
-            accounts.sign_up(user, invitation)
+            accounts.sign_up(user, invitation, counts_alone=counts_alone)
             login(request, user)
             welcome = " You are this site's admin." if user.is_superuser else ""
             messages.success(request, f"Welcome, {user}.{welcome}")
             return redirect(_next(request))
-    context = {"form": form, "invitation": invitation, "next": _next(request)}
+    context = {
+        "form": form,
+        "invitation": invitation,
+        "next": _next(request),
+        "counts_alone": counts_alone,
+    }
     return render(request, "accounts/signup.html", context)
 
 

@@ -57,6 +57,15 @@ class SignUpForm(Plain, FreeName, auth_forms.UserCreationForm):
         }
 
 
+class CountingForm(forms.Form):
+    """The choice to count from the first. `accounts/_counts_alone.html` draws its box."""
+
+    counts_alone = forms.BooleanField(required=False)
+
+    def is_ticked(self) -> bool:
+        return self.is_valid() and self.cleaned_data["counts_alone"]
+
+
 class NewPasswordForm(Plain, auth_forms.SetPasswordForm):
     pass
 

@@ -6,9 +6,10 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from movies.services.accounts import accounts
+from movies.services.ratings import counting, raters
 from movies.views.accounts import forms
 from movies.views.accounts.entry import OTHERS_LOGGED_OUT, form_page
 
@@ -16,7 +17,18 @@ from movies.views.accounts.entry import OTHERS_LOGGED_OUT, form_page
 @login_required
 @require_safe
 def account(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/account.html")
+    rater = raters.of_member(user_of(request))
+    return render(request, "accounts/account.html", {"counts_alone": rater.counts_alone})
+
+
+@login_required(redirect_field_name=None)
+@require_POST
+def choose_counting(request: HttpRequest) -> HttpResponse:
+    counts_alone = forms.CountingForm(request.POST).is_ticked()
+    counting.choose(raters.of_member(user_of(request)), counts_alone=counts_alone)
+    how = "from the first" if counts_alone else "only five members at a time"
+    messages.success(request, f"Your ratings will count {how}, from the next rebuild.")
+    return redirect("account")
 
 
 @login_required

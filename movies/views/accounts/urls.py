@@ -10,6 +10,7 @@ urlpatterns = [
     path("accounts/signup/", entry.sign_up, name="signup"),
     path("accounts/password/", own.change_password, name="password_change"),
     path("accounts/email/", own.change_email, name="email_change"),
+    path("accounts/counting/", own.choose_counting, name="account_counting"),
     path("accounts/delete/", own.delete, name="account_delete"),
     path("accounts/reset/", entry.forgotten, name="password_reset"),
     path(

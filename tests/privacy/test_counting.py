@@ -12,6 +12,7 @@ from movies.models import Contribution, Job, ModelVersion, Rater
 from movies.services.accounts import accounts
 from movies.services.builds import rebuilds, versions
 from movies.services.catalogue import crowd, films, snapshots
+from movies.services.curation import merging
 from movies.services.jobs import queue, runner
 from movies.services.ratings import counting, marks, raters, ratings, scale
 from tests.support.sample import rebuild
@@ -125,6 +126,18 @@ def test_a_rebuild_that_is_cut_short_settles_the_same_ratings_again(club):
     rebuild()
     assert list(Contribution.objects.values()) == settled
     assert counts() == (5, 5, 5)
+
+
+def test_merged_films_keep_their_groups_and_count_nobody_twice(club):
+    rate(club[:5], 4)
+    rate(club[5:10], 2, film=4)
+    rate([club[0], *club[8:12]], 4, film=5)
+    rebuild()
+    merging.merge(4, FILM)
+    assert counts() == (10, 10, 15)
+    merging.merge(5, FILM)
+    rebuild()
+    assert counts() == (10, 10, 10)
 
 
 def test_withdrawing_the_choice_to_count_alone_makes_a_rebuild_due(club, settings, monkeypatch):

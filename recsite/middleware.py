@@ -26,6 +26,7 @@ STAFF_TOOLS = {
     "join",
     "password_reset_confirm",
     "logout",
+    "resume",
     "keys",
     "key_revoke",
 }

@@ -88,6 +88,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "movies.views.middleware.one_snapshot",
     "movies.views.middleware.PageMiddleware",
+    "movies.views.stale_pages.StalePageMiddleware",
 ]
 ROOT_URLCONF = "recsite.urls"
 WSGI_APPLICATION = "recsite.wsgi.application"
@@ -101,13 +102,14 @@ TEMPLATES = [
         ],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["movies.templatetags.forms"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "movies.views.context.frame",
                 "movies.views.permissions.may",
-            ]
+            ],
         },
     }
 ]
@@ -158,6 +160,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ] + [{"NAME": "movies.services.accounts.passwords.NewPasswordEndsKeys"}]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 SESSION_COOKIE_AGE = 90 * 24 * 3600
+SESSION_ENGINE = "movies.views.storage"
+MESSAGE_STORAGE = "movies.views.storage.MessageStorage"
 MAIL_URL = env.url("RECSITE_EMAIL_URL", ["smtp", "smtp+tls", "smtp+ssl"], "smtp+tls://host:587")
 if MAIL_URL:
     vars().update(environ.Env.email_url_config(MAIL_URL))

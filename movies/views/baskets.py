@@ -9,11 +9,12 @@ from django.views.decorators.http import require_safe
 from movies.services.catalogue import films
 from movies.services.catalogue.arrays import Catalogue
 from movies.services.lists import recommending, starters
-from movies.views import cards, catalogue
+from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.views import cards, catalogue, links
 from movies.views.lists import ListRequest, values_of
 from movies.views.viewers import viewer_of
 
-IDEAS = 6
+IDEAS = 6  # films that an empty basket offers to start from
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,13 @@ class Basket:
         return Basket(*([id for id in ids if id != movie_id] for ids in (self.like, self.unlike)))
 
     def query_string(self, others: QueryDict) -> str:
-        params = others.copy()
+        params = QueryDict(mutable=True)
         params.update(self.params)
+        params.update(others)
         return params.urlencode(safe=",")
 
     def links(self, movie_id: int, others: QueryDict) -> dict[str, str]:
-        """The query strings with this film liked, unliked and removed."""
+        """Return the query strings with this film liked, unliked and removed."""
         rest = self.without(movie_id)
         return {
             "like": replace(rest, like=[*rest.like, movie_id]).query_string(others),
@@ -56,31 +58,36 @@ class Basket:
 @require_safe
 def similar(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    asked = ListRequest(request.GET, viewer)
+    list_request = ListRequest(request.GET, viewer)
     basket = Basket.read(request.GET, viewer.snapshot.catalogue)
-    others = asked.params_without("like", "unlike", "q", "page")
+    other_params = list_request.params_without("like", "unlike", "q", "page")
 
-    def linked(found: list[cards.Card]) -> list[tuple[cards.Card, dict[str, str]]]:
-        return [(card, basket.links(card.film.id, others)) for card in found]
+    def with_links(some_cards: list[cards.Card]) -> list[tuple[cards.Card, dict[str, str]]]:
+        return [(card, basket.links(card.film.id, other_params)) for card in some_cards]
 
     text, matches = catalogue.matches(request)
-    context: dict[str, object] = {"q": text, "matches": linked(matches)}
+    context: dict[str, object] = {"q": text, "matches": with_links(matches)}
     if request.headers.get("HX-Target") == "matches":
         return render(request, "baskets/_matches.html", context)
     listing = recommending.similar(
-        basket.like, asked.query, unlike=basket.unlike, taste=viewer.taste
+        basket.like, list_request.query, unlike=basket.unlike, taste=viewer.taste
     )
-    held = cards.plain(viewer.snapshot.catalogue.films([*basket.like, *basket.unlike]))
-    why = basket.query_string(QueryDict(f"method={listing.method}"))
+    in_basket = viewer.snapshot.catalogue.films([*basket.like, *basket.unlike])
+    # Whoever opens the address may have chosen another method, so it names this one.
+    shared_params = other_params.copy()
+    shared_params["method"] = listing.method
     context |= {
         "viewer": viewer,
-        "list": asked,
+        "list": list_request,
         "basket": basket,
-        "held": linked(held),
-        "kept": [(name, value) for name, values in others.lists() for value in values],
-        "share": request.build_absolute_uri(f"{request.path}?{basket.query_string(others)}"),
-        "ideas": [] if basket else linked(cards.plain(starters.offer(viewer.taste, IDEAS))),
-        "cards": cards.of_entries(viewer, listing.entries, why),
+        "held": with_links(cards.plain(in_basket)),
+        "other_params": other_params.lists(),
+        "share": links.to_pass_on(request, f"{request.path}?{basket.query_string(shared_params)}"),
+        "address_lacks_method": listing.method != DEFAULT_METHOD and not request.GET.get("method"),
+        "ideas": [] if basket else with_links(cards.plain(starters.offer(viewer.taste, IDEAS))),
+        "cards": cards.of_entries(
+            viewer, listing.entries, listing.method, reasons=True, basket=basket.params
+        ),
         "has_more": listing.has_more,
     }
     return render(request, "baskets/page.html", context)

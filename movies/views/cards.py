@@ -1,9 +1,10 @@
-"""Films as the grid draws them. What repeats from card to card is rendered once and kept."""
+"""Films as the grid draws them. Markup that repeats from card to card is rendered only once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from urllib.parse import urlencode
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html
@@ -11,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from movies import covers
 from movies.services.catalogue import crowd
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.artwork import showing
 from movies.services.lists import listings
 from movies.services.lists.listings import Entry
@@ -22,12 +23,12 @@ MARKS = {"watchlist": "Watchlist", "seen": "Seen", "hidden": "Not interested"}
 # A second reason is named if it counts for at least this share of the first.
 WORTH_NAMING = 0.3
 LONGEST_REASON = 48  # letters in its two titles
-ENJOYED = 3.5
+ENJOYED = 3.5  # stars from which a reason says "liked" and not "rated"
 
 
 @dataclass
 class Card:
-    film: Film
+    film: CatalogueFilm
     id: str
     url: str
     picture: SafeString
@@ -36,14 +37,15 @@ class Card:
     star_inputs: str = ""
     mark_buttons: str = ""
     predicted: str = ""
+    why_stars: str = ""  # the address of the sum behind the predicted stars
     reason: str = ""
-    why: str = ""  # the address of the sum behind it
+    why: str = ""  # the address of the sum behind the reason
     rated_at: datetime | None = None
-    fits: Sequence[tuple[str, int]] = ()
+    fits: Sequence[tuple[str, int]] = ()  # on a movie night: each person's name and percentage
 
 
-def plain(films: Sequence[Film]) -> list[Card]:
-    """Cards with nothing of the viewer's on them."""
+def plain(films: Sequence[CatalogueFilm]) -> list[Card]:
+    """Return cards with nothing of the viewer's on them."""
     art = showing.for_films([film.id for film in films])
     return [
         Card(
@@ -57,28 +59,62 @@ def plain(films: Sequence[Film]) -> list[Card]:
     ]
 
 
-def picture(film: Film, poster: str = "") -> SafeString:
-    """The generated cover, which stays under a poster in case that does not load."""
+def picture(film: CatalogueFilm, poster: str = "") -> SafeString:
+    """Return the generated cover. It stays under a poster, in case that does not load."""
     art = mark_safe(covers.cover(film.title, film.year, film.genres))
     return format_html('{}<img src="{}" alt="" loading="lazy">', art, poster) if poster else art
 
 
-def of_films(
-    viewer: Viewer, films: Sequence[Film], predicted: Iterable[float | None] | None = None
+def of_films(viewer: Viewer, films: Sequence[CatalogueFilm]) -> list[Card]:
+    """Return cards with the viewer's rating and marks, and predicted stars or else the crowd's."""
+    unrated = [film.id for film in films if film.id not in viewer.taste.ratings]
+    stars = listings.predicted_stars(viewer.snapshot, viewer.taste, unrated, viewer.method)
+    predicted = dict(zip(unrated, stars, strict=True))
+    return _personal(viewer, films, predicted, _why_query(viewer, viewer.method, {}))
+
+
+def of_entries(
+    viewer: Viewer,
+    entries: Sequence[Entry],
+    method: str = "",
+    *,
+    reasons: bool = False,
+    basket: Mapping[str, str] | None = None,
 ) -> list[Card]:
-    """Cards with the viewer's rating and marks, and predicted stars or else the crowd's."""
-    taste, ids = viewer.taste, [film.id for film in films]
-    if predicted is None:
-        unrated = [film for film in ids if film not in taste.ratings]
-        guesses = listings.predicted_stars(viewer.snapshot, taste, unrated, viewer.method)
-        predicted = map(dict(zip(unrated, guesses, strict=True)).get, ids)
-    summaries = {} if taste.ratings or viewer.likes_only else crowd.summaries(ids)
-    cards = plain(films)
-    for card, guess in zip(cards, predicted, strict=True):
+    """Return the cards of a list that `method` ranked, by default the viewer's own method.
+
+    `basket` holds the `like` and `unlike` parameters, if the films are similar to others.
+    """
+    why_query = _why_query(viewer, method or viewer.method, basket or {})
+    predicted = {entry.film.id: entry.stars for entry in entries}
+    cards = _personal(viewer, [entry.film for entry in entries], predicted, why_query)
+    for card, entry in zip(cards, entries, strict=True):
+        if reasons and entry.pick:
+            card.reason = _reason(entry, "they" if viewer.read_only else "you")
+            card.why = f"{card.url}why/?{why_query}"
+    return cards
+
+
+def _why_query(viewer: Viewer, method: str, basket: Mapping[str, str]) -> str:
+    whose = {"rater": viewer.rater.pk} if viewer.rater and viewer.read_only else {}
+    return urlencode({"method": method, **basket, **whose}, safe=",")
+
+
+def _personal(
+    viewer: Viewer,
+    films: Sequence[CatalogueFilm],
+    predicted: Mapping[int, float | None],
+    why_query: str,
+) -> list[Card]:
+    taste, cards = viewer.taste, plain(films)
+    shows_averages = not taste.ratings and not viewer.likes_only
+    summaries = crowd.summaries([film.id for film in films]) if shows_averages else {}
+    for card in cards:
         film = card.film.id
-        card.stars = taste.ratings.get(film)
-        if guess is not None and card.stars is None and not viewer.likes_only:
-            card.predicted = f"{guess:.1f} for {'them' if viewer.read_only else 'you'}"
+        card.stars, stars = taste.ratings.get(film), predicted.get(film)
+        if stars is not None and card.stars is None and not viewer.likes_only:
+            card.predicted = f"{stars:.1f} for {'them' if viewer.read_only else 'you'}"
+            card.why_stars = f"{card.url}why/?{why_query}&stars=1"
         elif film in summaries and (average := summaries[film].average):
             card.predicted = f"{average:.1f} average"
         if not viewer.read_only:
@@ -87,26 +123,23 @@ def of_films(
     return cards
 
 
-def of_entries(viewer: Viewer, entries: Sequence[Entry], why: str | None = None) -> list[Card]:
-    """With `why`, the query string of the page that explains them, cards give their reasons."""
-    cards = of_films(viewer, [entry.film for entry in entries], [entry.stars for entry in entries])
-    for card, entry in zip(cards, entries, strict=True):
-        if why is not None and entry.pick:
-            card.reason = _reason(entry, "they" if viewer.read_only else "you")
-            card.why = f"{card.url}why/?{why}"
-    return cards
-
-
 def _reason(entry: Entry, who: str) -> SafeString:
+    """Name the one or two films that did most for a pick, such as "Because you liked Alien"."""
     terms = entry.because[:2]
-    terms = [term for term in terms if term.value >= WORTH_NAMING * terms[0].value]
     if not terms:
         return mark_safe("See how it scores")
+    strongest = terms[0]
+    # A film that is "like this" and one that is "not like this" need different words.
+    terms = [
+        term
+        for term in terms
+        if term.value >= WORTH_NAMING * strongest.value and term.label == strongest.label
+    ]
     titles = [term.film.title for term in terms if term.film]
     if len("".join(titles)) > LONGEST_REASON:
         terms, titles = terms[:1], titles[:1]
-    if terms[0].rating is None:
-        opening = "Like"
+    if strongest.rating is None:
+        opening = "Unlike" if strongest.label == "unlike" else "Like"
     else:
         enjoyed = all((term.rating or 0) >= ENJOYED for term in terms)
         opening = f"Because {who} {'liked' if enjoyed else 'rated'}"

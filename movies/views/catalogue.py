@@ -30,8 +30,8 @@ LINKS = {
 @require_safe
 def browse(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    asked = ListRequest(request.GET, viewer)
-    found = browsing.browse(asked.query, asked.text, request.GET.get("sort", ""))
+    list_request = ListRequest(request.GET, viewer)
+    page = browsing.browse(list_request.query, list_request.text, request.GET.get("sort", ""))
     sorts = {
         key: label
         for key, label in {"": "Most relevant", **browsing.SORTS}.items()
@@ -39,42 +39,42 @@ def browse(request: HttpRequest) -> HttpResponse:
     }
     context = {
         "viewer": viewer,
-        "list": asked,
-        "cards": cards.of_films(viewer, found.films),
-        "count": found.count,
-        "has_more": found.has_more,
+        "list": list_request,
+        "cards": cards.of_films(viewer, page.films),
+        "count": page.count,
+        "has_more": page.has_more,
         "sorts": sorts,
     }
     return render(request, "films/browse.html", context)
 
 
 def matches(request: HttpRequest) -> tuple[str, list[cards.Card]]:
-    """The text in a type-ahead, and the films to offer for it."""
+    """Return the text in a type-ahead, and the films to offer for it."""
     text = search_text(request.GET)
-    found = browsing.browse(Query(SUGGESTIONS), text).films if text else []
-    return text, cards.plain(found)
+    best = browsing.browse(Query(SUGGESTIONS), text).films if text else []
+    return text, cards.plain(best)
 
 
 @require_safe
 def suggest(request: HttpRequest) -> HttpResponse:
-    text, found = matches(request)
-    return render(request, "films/_suggestions.html", {"q": text, "matches": found})
+    text, suggestions = matches(request)
+    return render(request, "films/_suggestions.html", {"q": text, "matches": suggestions})
 
 
 @require_safe
 def film(request: HttpRequest, movie_id: int) -> HttpResponse:
     viewer = viewer_of(request)
-    asked = ListRequest(request.GET, viewer, SIMILAR)
+    list_request = ListRequest(request.GET, viewer, SIMILAR)
     [card] = cards.of_films(viewer, [viewer.snapshot.catalogue.film(movie_id)])
     similar = recommending.similar(
-        [movie_id], asked.query, taste=viewer.taste, snapshot=viewer.snapshot
+        [movie_id], list_request.query, taste=viewer.taste, snapshot=viewer.snapshot
     )
     summary = crowd.summaries([movie_id])[movie_id]
     ids = films.outside_ids([movie_id])[movie_id]
     art = showing.for_films([movie_id]).get(movie_id)
     context = {
         "viewer": viewer,
-        "list": asked,
+        "list": list_request,
         "card": card,
         "movie": get_object_or_404(Movie, pk=movie_id),
         "picture": cards.picture(card.film, art.large_poster if art else ""),
@@ -92,7 +92,7 @@ def film(request: HttpRequest, movie_id: int) -> HttpResponse:
             movie_id,
             manages_site=permissions.allows(request.user, Action.KEEP_SITE_COLLECTIONS),
         ),
-        "cards": cards.of_entries(viewer, similar.entries),
+        "cards": cards.of_entries(viewer, similar.entries, similar.method),
         "has_more": similar.has_more,
     }
     return render(request, "films/film.html", context)

@@ -57,7 +57,7 @@ def detail(request: HttpRequest, collection_id: int) -> HttpResponse:
         "editable": collections.can_edit(
             collection, viewer.rater, manages_site=_manages_site(request)
         ),
-        "cards": cards.of_entries(viewer, listing.entries),
+        "cards": cards.of_entries(viewer, listing.entries, listing.method),
         "has_more": listing.has_more,
     }
     return render(request, "collections/detail.html", context)

@@ -1,6 +1,7 @@
-"""The arithmetic behind a score, as a chart and rows that add up to it."""
+"""The Why page: the arithmetic behind a score and behind predicted stars, term by term."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,18 +9,19 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from movies.services.base.inputs import as_id
-from movies.services.lists import recommending
+from movies.services.lists import listings, recommending
 from movies.services.lists.listings import Entry, Term
 from movies.services.lists.queries import Filters, Query
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.views import cards, charts, responses
 from movies.views.baskets import Basket
-from movies.views.for_you import as_rater
 from movies.views.lists import page_number
-from movies.views.viewers import viewer_of
+from movies.views.viewers import as_rater, viewer_of
+from recommender import Part
 
-RAISING, LOWERING = 7, 4
+RAISING, LOWERING = 7, 4  # terms of each sign that a short sum names
 TERMS_PER_PAGE = 100
+MAX_DECIMALS = 8
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Line:
     value: float
     term: Term | None  # None stands for `count` terms together
     count: int = 1
+    working: str = ""  # such as "0.412 x 1.250"
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,58 @@ class Sum:
     has_more: bool
 
 
-def sum_of(entry: Entry, page: int | None) -> Sum | None:
-    """The strongest terms each way, or one page of them all. The rest are lumped together."""
+@require_safe
+def why(request: HttpRequest, movie_id: int) -> HttpResponse:
+    viewer = viewer_of(request)
+    if rater := request.GET.get("rater"):
+        if (rater_id := as_id(rater)) is None:
+            raise Http404
+        viewer = as_rater(request, rater_id)
+    page = page_number(request.GET) if request.GET.get("page") else None
+    taste, film = viewer.taste, viewer.snapshot.catalogue.film(movie_id)
+    method = request.GET.get("method") or viewer.method
+    is_centered = method == "centered"
+    basket = Basket.read(request.GET, viewer.snapshot.catalogue)
+    if basket:
+        query = Query(1, method=method, filters=Filters(only=[movie_id]))
+        entries = recommending.similar(basket.like, query, unlike=basket.unlike).entries
+        score = sum_of(entries[0], page) if entries else None
+    else:
+        entry = recommending.explain(taste, movie_id, method)
+        score = sum_of(entry, page, is_average=is_centered)
+    predicted = stars = None
+    if not viewer.likes_only:
+        [predicted] = listings.predicted_stars(viewer.snapshot, taste, [movie_id], method)
+    # `centered` ranks a member's films by their stars, so there one sum explains both.
+    score_is_stars = is_centered and not basket
+    if predicted is not None and not score_is_stars:
+        prediction = recommending.predict(
+            taste, [movie_id], method if is_centered else DEFAULT_METHOD
+        )
+        stars = sum_of(prediction.entries[0], page, is_average=is_centered)
+    context = {
+        "viewer": viewer,
+        "card": cards.plain([film])[0],
+        "method": method,
+        "basket": basket,
+        "score": score,
+        "score_is_stars": score_is_stars,
+        "stars": stars,
+        "stars_first": "stars" in request.GET,
+        "predicted": predicted,
+        "page": page,
+        "has_more": any(each and each.has_more for each in (score, stars)),
+    }
+    name = "_dialog" if responses.is_htmx(request) else "page"
+    return render(request, f"explanations/{name}.html", context)
+
+
+def sum_of(entry: Entry, page: int | None, *, is_average: bool = False) -> Sum | None:
+    """Return the strongest terms each way, or one page of them all. The rest are lumped together.
+
+    In a weighted average the weights are shown as shares that add up to 1. Its raw weights can be
+    so small, and its factors so large, that their products could not be checked by eye.
+    """
     if entry.pick is None:
         return None
     parts = entry.pick.parts
@@ -53,60 +106,33 @@ def sum_of(entry: Entry, page: int | None) -> Sum | None:
     groups = [[part] for part in shown]
     groups += [[part for part in side if part.item not in listed] for side in (raising, lowering)]
     groups += [[part] for part in parts if part.item is None]
-    lines = [
-        Line(
-            sum(part.value for part in group),
-            entry.terms_of(group)[0] if len(group) == 1 else None,
-            len(group),
-        )
-        for group in groups
-        if group
-    ]
-    largest = max((abs(part.value) for part in shown), default=0) or 1
+    weight_unit = sum(part.weight or 0 for part in parts) if is_average else 1
+    lines = [_line(entry, group, weight_unit or 1) for group in groups if group]
     # A mean of four stars would dwarf the terms that move it, so it gets no bar.
-    drawn = [not (line.term and not line.term.film and line.value > 1) for line in lines]
-    bars = charts.bars([line.value * has_bar for line, has_bar in zip(lines, drawn, strict=True)])
+    is_mean = [bool(line.term and not line.term.film and line.value > 1) for line in lines]
+    bars = charts.bars(
+        [0 if mean else line.value for line, mean in zip(lines, is_mean, strict=True)]
+    )
     return Sum(
         total=entry.pick.score,
         lines=list(zip(lines, bars, strict=True)),
-        digits=min(5, max(3, 2 - math.floor(math.log10(largest)))),
+        digits=_decimals(max((abs(part.value) for part in shown), default=0)),
         abridged=any(line.term is None for line in lines),
         has_more=bool(page and len(raising) + len(lowering) > page * TERMS_PER_PAGE),
     )
 
 
-@require_safe
-def why(request: HttpRequest, movie_id: int) -> HttpResponse:
-    viewer, page = viewer_of(request), page_number(request.GET) if request.GET.get("page") else None
-    if rater := request.GET.get("rater"):
-        if (rater_id := as_id(rater)) is None:
-            raise Http404
-        viewer = as_rater(request, rater_id)
-    film = viewer.snapshot.catalogue.film(movie_id)
-    method = request.GET.get("method") or viewer.method
-    score = stars = predicted = None
-    if basket := Basket.read(request.GET, viewer.snapshot.catalogue):
-        query = Query(1, method=method, filters=Filters(only=[movie_id]))
-        for entry in recommending.similar(basket.like, query, unlike=basket.unlike).entries:
-            score = sum_of(entry, page)
-    else:
-        entry = recommending.explain(viewer.taste, movie_id, method)
-        score, predicted = sum_of(entry, page), entry.stars
-        # `centered` ranks by its stars, so it has only the one sum.
-        if entry.stars is not None and method == DEFAULT_METHOD and not viewer.likes_only:
-            stars = sum_of(recommending.predict(viewer.taste, [movie_id]).entries[0], page)
-    context = {
-        "viewer": viewer,
-        "card": cards.plain([film])[0],
-        "method": method,
-        "basket": basket,
-        "score": score,
-        "stars": stars,
-        "predicted": predicted,
-        "page": page,
-        "has_more": any(each and each.has_more for each in (score, stars)),
-    }
-    template = (
-        "explanations/_dialog.html" if responses.is_htmx(request) else "explanations/page.html"
-    )
-    return render(request, template, context)
+def _line(entry: Entry, parts: Sequence[Part], weight_unit: float) -> Line:
+    if len(parts) > 1:
+        return Line(sum(part.value for part in parts), None, len(parts))
+    [term] = entry.terms_of(parts)
+    if term.weight is None or term.factor is None:
+        return Line(term.value, term)
+    figures = (term.weight / weight_unit, term.factor * weight_unit)
+    working = " \N{MULTIPLICATION SIGN} ".join(f"{each:.{_decimals(each)}f}" for each in figures)
+    return Line(term.value, term, working=working)
+
+
+def _decimals(value: float) -> int:
+    """Return how many decimals show three significant digits of a value, and at least three."""
+    return min(MAX_DECIMALS, max(3, 2 - math.floor(math.log10(abs(value) or 1))))

@@ -1,10 +1,14 @@
 """Someone's own films: the watchlist, ratings, marks and taste."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_http_methods, require_safe
 
+from movies.models import Mark
 from movies.services.lists import browsing, my_ratings, profiles, recommending
+from movies.services.ratings import marks
 from movies.stars import HALF_STARS
 from movies.views import cards, charts
 from movies.views.lists import ListRequest
@@ -13,15 +17,22 @@ from movies.views.viewers import viewer_of
 GENRES_CHARTED = 20
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def watchlist(request: HttpRequest) -> HttpResponse:
+    """Show the watchlist. A POST takes off the films that `marks.overtaken` finds on it."""
     viewer = viewer_of(request)
-    asked = ListRequest(request.GET, viewer)
-    listing = recommending.watchlist(viewer.taste, asked.query)
+    overtaken = marks.overtaken(viewer.rater) if viewer.rater else Mark.objects.none()
+    if request.method == "POST":
+        if count := overtaken.delete()[0]:
+            messages.success(request, f"Took {count:,} film{pluralize(count)} off your watchlist.")
+        return redirect("watchlist")
+    list_request = ListRequest(request.GET, viewer)
+    listing = recommending.watchlist(viewer.taste, list_request.query)
     context = {
         "viewer": viewer,
-        "list": asked,
-        "cards": cards.of_entries(viewer, listing.entries, f"method={listing.method}"),
+        "list": list_request,
+        "cards": cards.of_entries(viewer, listing.entries, listing.method, reasons=True),
+        "overtaken": overtaken.values_list("movie__title", flat=True),
         "has_more": listing.has_more,
     }
     return render(request, "library/watchlist.html", context)
@@ -30,17 +41,17 @@ def watchlist(request: HttpRequest) -> HttpResponse:
 @require_safe
 def marked(request: HttpRequest, kind: str) -> HttpResponse:
     viewer = viewer_of(request)
-    asked, ids = ListRequest(request.GET, viewer), viewer.marked(kind)
-    found = browsing.in_order(ids, asked.query)
+    list_request, ids = ListRequest(request.GET, viewer), viewer.marked(kind)
+    page = browsing.in_order(ids, list_request.query)
     context = {
         "viewer": viewer,
-        "list": asked,
+        "list": list_request,
         "kind": kind,
         "label": cards.MARKS[kind],
         "any": bool(ids),
-        "cards": cards.of_films(viewer, found.films),
-        "count": found.count,
-        "has_more": found.has_more,
+        "cards": cards.of_films(viewer, page.films),
+        "count": page.count,
+        "has_more": page.has_more,
     }
     return render(request, "library/marked.html", context)
 
@@ -48,24 +59,24 @@ def marked(request: HttpRequest, kind: str) -> HttpResponse:
 @require_safe
 def ratings(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    asked = ListRequest(request.GET, viewer)
-    found = my_ratings.select(
+    list_request = ListRequest(request.GET, viewer)
+    page = my_ratings.select(
         viewer.taste,
-        asked.query,
+        list_request.query,
         sort=request.GET.get("sort") or "recent",
-        text=asked.text,
+        text=list_request.text,
         stars=request.GET.get("stars") or None,
     )
-    shown = cards.of_films(viewer, found.films)
-    dates = viewer.dates([film.id for film in found.films])
+    shown = cards.of_films(viewer, page.films)
+    dates = viewer.dates([film.id for film in page.films])
     for card in shown:
         card.rated_at = dates.get(card.film.id)
     context = {
         "viewer": viewer,
-        "list": asked,
+        "list": list_request,
         "cards": shown,
-        "count": found.count,
-        "has_more": found.has_more,
+        "count": page.count,
+        "has_more": page.has_more,
         "sorts": my_ratings.SORTS,
         "star_values": [f"{value / 2:g}" for value in reversed(HALF_STARS)],
     }

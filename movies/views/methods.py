@@ -23,16 +23,18 @@ def methods(request: HttpRequest) -> HttpResponse:
         viewer.choose_method(request.POST.get("method", ""))
         messages.success(request, f"Your lists now use the {viewer.method} method.")
         return redirect(responses.came_from(request) or "methods")
-    asked = ListRequest(request.GET, viewer, LENGTH)
-    # In order of score, since the scores are on show.
-    queries = [replace(asked.query, method=name, spread=False) for name in recommender.METHODS]
+    list_request = ListRequest(request.GET, viewer, LENGTH)
+    # Franchises are not spread out here, because the scores are on show and should be in order.
+    queries = [
+        replace(list_request.query, method=name, spread=False) for name in recommender.METHODS
+    ]
     listings = [recommending.recommend(viewer.taste, query, viewer.snapshot) for query in queries]
-    found = iter(cards.plain([entry.film for listing in listings for entry in listing.entries]))
+    all_cards = iter(cards.plain([entry.film for listing in listings for entry in listing.entries]))
     context = {
         "viewer": viewer,
-        "list": asked,
+        "list": list_request,
         "columns": [
-            (listing.method, [(next(found), entry.score) for entry in listing.entries])
+            (listing.method, [(next(all_cards), entry.score) for entry in listing.entries])
             for listing in listings
         ],
         "personal": listings[0].basis == "personal",

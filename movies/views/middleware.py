@@ -41,7 +41,7 @@ class PageMiddleware(MiddlewareMixin):
         if not isinstance(error, UserError):
             return None
         if responses.is_htmx(request):
-            return responses.toast(request, str(error), "error", error.status)
+            return responses.error_toast(request, "_toast.html", {"message": error}, error.status)
         context = {
             "heading": HEADINGS.get(error.status, "That did not work"),
             "message": str(error),

@@ -11,6 +11,7 @@ from movies.views import (
     methods,
     nights,
     rating,
+    stale_pages,
     start,
     theme,
 )
@@ -25,6 +26,7 @@ urlpatterns = [
     path("films/<int:movie_id>/", catalogue.film, name="film"),
     path("films/<int:movie_id>/rate/", rating.rate, name="rate"),
     path("films/<int:movie_id>/mark/", rating.mark, name="mark"),
+    path("films/<int:movie_id>/undo/", rating.undo, name="undo"),
     path("films/<int:movie_id>/why/", explanations.why, name="why"),
     path("similar/", baskets.similar, name="similar"),
     path("methods/", methods.methods, name="methods"),
@@ -48,5 +50,6 @@ urlpatterns = [
     path("nights/new/", nights.start, name="night_start"),
     path("nights/<slug:token>/", nights.detail, name="night"),
     path("nights/<slug:token>/attendance/", nights.act, name="night_act"),
+    path("resume/", stale_pages.resume, name="resume"),
     path("theme/", theme.choose, name="theme"),
 ]

@@ -1,48 +1,60 @@
 """A newcomer's first minute: picking a few favourites."""
 
+from collections.abc import Sequence
+
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from movies.services.base.inputs import as_id
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.lists import browsing, starters
 from movies.services.lists.queries import Query
 from movies.stars import LIKED
-from movies.views import cards, responses
+from movies.views import cards, rating
 from movies.views.lists import search_text, values_of
 from movies.views.viewers import Viewer, viewer_of
 
-FAVOURITE = 5.0
+FAVOURITE_STARS = 5.0
 OFFERED = 24
-FOLLOWING = 2
-REMEMBERED = 240
+FOLLOWING = 2  # films that one pick brings up
+REMEMBERED = 240  # films that "Show me others" will not offer again
+NAMED = 3  # latest favourites in the tray
 
 
 @require_safe
 def start(request: HttpRequest) -> HttpResponse:
-    viewer = viewer_of(request)
-    text, shown = search_text(request.GET), _shown(request.GET)
+    viewer, text, shown = viewer_of(request), search_text(request.GET), _shown(request.GET)
+    taste = viewer.taste
     if text:
         films = browsing.browse(Query(OFFERED), text).films
     else:
-        films = starters.offer(viewer.taste, OFFERED, shown) or starters.offer(
-            viewer.taste, OFFERED
-        )
-    context = {"cards": cards.plain(films), "q": text, "shown": shown, **_picks(viewer)}
+        films = starters.offer(taste, OFFERED, shown) or starters.offer(taste, OFFERED)
+    favourites = [film for film, stars in taste.ratings.items() if stars >= LIKED]
+    context = {
+        "viewer": viewer,
+        "tiles": _tiles(viewer, films),
+        "q": text,
+        "shown": shown,
+        "favourites": len(favourites),
+        "latest": browsing.in_order(favourites[::-1], Query(NAMED)).films,
+    }
     return render(request, "start/page.html", context)
 
 
 @require_POST
 def pick(request: HttpRequest, movie_id: int) -> HttpResponse:
-    """A pick stays in its place, and a few films like it appear after it."""
-    viewer, picked = viewer_of(request), "remove" not in request.POST
-    viewer.rate(movie_id, FAVOURITE if picked else None)
-    if not responses.is_htmx(request):
-        return redirect(responses.came_from(request) or "start")
-    films = [viewer.snapshot.catalogue.film(movie_id)]
+    """Make a film a favourite or remove its rating. A new favourite brings up films like it."""
+    picked = "remove" not in request.POST
+    receipt = rating.Receipt.begin(request, movie_id, rating.STARS)
+    viewer = receipt.viewer
+    viewer.rate(movie_id, FAVOURITE_STARS if picked else None)
+    following = []
     if picked:
-        films += starters.following(viewer.taste, movie_id, FOLLOWING, _shown(request.POST))
-    return render(request, "start/_picked.html", {"cards": cards.plain(films), **_picks(viewer)})
+        following = starters.following(viewer.taste, movie_id, FOLLOWING, _shown(request.POST))
+    # The list is not on the screen yet, so the receipt says nothing about it.
+    tiles = _tiles(viewer, following)
+    return receipt.answer("start/_picked.html", tiles=tiles, moved=None, first=False)
 
 
 def _shown(params: QueryDict) -> list[int]:
@@ -50,7 +62,10 @@ def _shown(params: QueryDict) -> list[int]:
     return [movie_id for movie_id in map(as_id, ids) if movie_id is not None]
 
 
-def _picks(viewer: Viewer) -> dict[str, object]:
-    liked = [film for film, stars in viewer.taste.ratings.items() if stars >= LIKED]
-    latest = browsing.in_order(liked[::-1], Query(3)).films
-    return {"picked": set(liked), "latest": latest, "likes_only": viewer.likes_only}
+def _tiles(viewer: Viewer, films: Sequence[CatalogueFilm]) -> list[tuple[cards.Card, str, bool]]:
+    """Return each film's card, the viewer's rating in words, and whether it is a favourite."""
+    given = [viewer.taste.ratings.get(film.id) for film in films]
+    return [
+        (card, rating.stars_label(stars, viewer.likes_only), (stars or 0) >= LIKED)
+        for card, stars in zip(cards.plain(films), given, strict=True)
+    ]

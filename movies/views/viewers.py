@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.models import User
@@ -11,19 +10,25 @@ from django.contrib.auth.signals import user_logged_in
 from django.contrib.sessions.backends.base import SessionBase
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
 from movies.models import Rater
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists import my_ratings
-from movies.services.ratings import marks, raters, ratings, scale, tastes, visitors
-from movies.services.ratings.raters import DEFAULT_METHOD, check_method
+from movies.services.ratings import film_states, marks, raters, ratings, scale, tastes, visitors
+from movies.services.ratings.film_states import FilmState
+from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
 
 
 @dataclass
 class Viewer:
+    """Reads and changes one person's ratings and marks, wherever they are stored."""
+
     session: SessionBase
     rater: Rater | None
     # Staff see a data set's rater through that rater's eyes, and may change nothing.
@@ -39,7 +44,10 @@ class Viewer:
 
     @cached_property
     def taste(self) -> Taste:
-        """As it was when first read: this request's own changes do not alter it."""
+        """The taste as it was when first read. This request's own changes do not alter it."""
+        return self.read_taste()
+
+    def read_taste(self) -> Taste:
         return tastes.of(self.rater) if self.rater else visitors.taste(self.session)
 
     @property
@@ -50,12 +58,24 @@ class Viewer:
         if self.rater:
             raters.choose_method(self.rater, method)
         else:
-            self.session["method"] = check_method(method)
+            visitors.choose_method(self.session, method)
 
     def dates(self, movie_ids: list[int]) -> dict[int, datetime | None]:
+        """Return when these films were rated."""
         if self.rater:
             return my_ratings.dates(self.rater, movie_ids)
-        return {film: visitors.rated_at(self.session, film) for film in movie_ids}
+        return visitors.dates(self.session)
+
+    def marked(self, kind: str) -> list[int]:
+        """Return the films with this mark, newest first."""
+        if self.rater:
+            return marks.film_ids(self.rater, kind)
+        return visitors.film_ids(self.session, kind)
+
+    def state_of(self, movie_id: int) -> FilmState:
+        if self.rater:
+            return film_states.of(self.rater, movie_id)
+        return visitors.state_of(self.session, movie_id)
 
     def rate(self, movie_id: int, stars: float | None) -> None:
         if not self.rater:
@@ -65,22 +85,17 @@ class Viewer:
         else:
             ratings.rate(self.rater, movie_id, stars)
 
-    def restore(self, movie_id: int, stars: float | None, rated_at: datetime | None) -> None:
-        if self.rater:
-            my_ratings.restore(self.rater, movie_id, stars, rated_at)
-        else:
-            visitors.rate(self.session, movie_id, stars, rated_at)
-
-    def marked(self, kind: str) -> list[int]:
-        if self.rater:
-            return marks.film_ids(self.rater, kind)
-        return visitors.film_ids(self.session, kind)
-
     def mark(self, movie_id: int, kind: str, *, on: bool) -> None:
         if self.rater:
             (marks.add if on else marks.remove)(self.rater, movie_id, kind)
         else:
             visitors.mark(self.session, movie_id, kind, on=on)
+
+    def restore(self, movie_id: int, state: FilmState) -> None:
+        if self.rater:
+            film_states.restore(self.rater, movie_id, state)
+        else:
+            visitors.restore(self.session, movie_id, state)
 
 
 def viewer_of(request: HttpRequest) -> Viewer:
@@ -88,18 +103,31 @@ def viewer_of(request: HttpRequest) -> Viewer:
 
 
 def member(request: HttpRequest) -> Rater:
-    """The rater of someone who is known to be logged in."""
+    """Return the rater of someone who is known to be logged in."""
     assert isinstance(request.user, User)
     return raters.of_member(request.user)
 
 
+def as_rater(request: HttpRequest, rater_id: int) -> Viewer:
+    """Let staff see a data set's rater. A list's reasons show ratings, so never a member."""
+    permissions.require(request.user, Action.SEE_DATASET_USERS)
+    rater = get_object_or_404(Rater.objects.in_use(), pk=rater_id, user=None)
+    return Viewer(request.session, rater, read_only=True)
+
+
 @receiver(user_logged_in)
-def keep_visitors_ratings(request: HttpRequest, user: User, **_: Any) -> None:
-    if visitors.taste(request.session) == Taste():
+def adopt_visitors_ratings(request: HttpRequest, user: User, **_: object) -> None:
+    """Move what someone did as a visitor to their account, and tell them."""
+    if not visitors.has_anything(request.session):
         return
-    kept, passed_over = visitors.adopt(request.session, raters.of_member(user))
-    if kept:
-        messages.success(request, f"We added your {kept} rating{pluralize(kept)} to your account.")
-    if passed_over:
-        films = f"{passed_over} film{pluralize(passed_over)}"
+    adoption = visitors.adopt(request.session, raters.of_member(user))
+    if added := adoption.ratings_added:
+        messages.success(
+            request, f"We added your {added} rating{pluralize(added)} to your account."
+        )
+    if count := adoption.ratings_passed_over:
+        films = f"{count} film{pluralize(count)}"
         messages.info(request, f"Your account had other ratings for {films}. Those stay.")
+    if count := adoption.left_watchlist:
+        films = f"{count} film{pluralize(count)}"
+        messages.info(request, f"{films} that you rated, saw or hid left your watchlist.")

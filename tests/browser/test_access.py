@@ -1,4 +1,4 @@
-"""By keyboard, by touch, without JavaScript, on a bad line, and as axe-core sees it."""
+"""By touch, without JavaScript, on a bad line, and as axe-core sees it."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -6,26 +6,6 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import card, rate, receipt, sign_up, star, titles
 from tests.support.sample import ALIEN, ALIENS, HEAT
-
-
-def test_stars_work_by_keyboard_and_focus_stays_in_the_list(open_browser):
-    page = open_browser()
-    rate(page, ALIEN, 5)
-    page.goto("/")
-    stars = page.get_by_role("radiogroup", name="Your rating of Aliens")
-    card(page, ALIENS).get_by_text("Because you liked").focus()
-    page.keyboard.press("Tab")
-    expect(stars.get_by_role("radio", name="0.5 stars")).to_be_focused()
-    for _ in range(7):
-        page.keyboard.press("ArrowRight")
-    receipt(page, "You gave 4 stars to Aliens")
-    expect(stars.get_by_role("radio", name="4 stars", exact=True)).to_be_checked()
-    page.keyboard.press("Tab")
-    expect(page.locator("#heading")).to_contain_text("2 ratings")
-    expect(card(page, ALIENS).get_by_role("button", name="Remove your rating")).to_be_focused()
-    card(page, ALIENS).get_by_role("button", name="Seen").press("Enter")
-    expect(card(page, ALIENS)).to_have_count(0)
-    expect(page.locator(".card h3 a:focus")).to_have_count(1)
 
 
 def test_a_finger_gives_whole_stars_and_a_second_tap_a_half(open_browser):

@@ -43,10 +43,12 @@ AUDIENCES = [
     # A visitor's ratings and marks live in their session.
     (EVERYONE, "/ start/ start/{}/ search/ similar/ methods/ theme/ collections/ nights/"),
     (EVERYONE, "films/ films/{}/ films/{}/rate/ films/{}/mark/ films/{}/why/"),
+    (EVERYONE, "films/{}/undo/ resume/"),
     (EVERYONE, "watchlist/ ratings/ taste/ seen/ not-interested/"),
 ]
 # Beyond the API and the admin, this is all that an API-only site has.
 API_ONLY_KEEPS = "api/* admin/* healthz readyz join/* keys/* accounts/logout/ accounts/reset/{}/{}/"
+API_ONLY_KEEPS += " resume/"
 PRIVATE = "owner-only"
 ARGUMENT = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|json))|<[^>]*\s(style|on[a-z]+)=")

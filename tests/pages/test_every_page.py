@@ -99,7 +99,8 @@ def test_odd_values_never_break_a_page_or_a_form(staff, client_of):
         "/search/": "q",
     }
     posted = {
-        "/films/1/rate/": "stars undo",
+        "/films/1/rate/": "stars amends",
+        "/films/1/undo/": "undo",
         "/films/1/mark/": "add remove",
         "/start/1/": "shown",
         "/methods/": "method",

@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -8,7 +9,7 @@ from movies.services.lists import recommending
 from movies.services.lists.queries import Query
 from movies.services.ratings import ratings, tastes
 from movies.views import charts
-from tests.pages.reading import HTMX, link, picks, rate, text
+from tests.pages.reading import HTMX, films, link, picks, rate, text
 from tests.support.sample import ALIEN, ALIENS, HEAT, TOY_STORY
 
 
@@ -35,7 +36,7 @@ def printed(response):
 def test_the_rows_add_up_to_the_score(seasoned, member, method, page):
     answer = seasoned.get(f"/films/{ALIENS}/why/", {"method": method, "page": page})
     entry = recommending.explain(tastes.of(member), ALIENS, method)
-    totals = [entry.score, entry.stars] if method == "learned" else [entry.score]
+    totals = [entry.score] if method == "centered" else [entry.score, entry.stars]
     tables = printed(answer)
     assert [total for _, total in tables] == pytest.approx(totals, abs=0.001)
     for terms, total in tables:
@@ -68,6 +69,51 @@ def test_a_basket_result_opens_to_the_baskets_sum(visitor):
     [(terms, total)] = printed(why)
     assert len(terms) == 3 and total == pytest.approx(best.score, abs=0.001)
     assert "Toy Story unlike" in text(why)
+
+
+@pytest.mark.parametrize("method", recommender.METHODS)
+@pytest.mark.parametrize("path", ["/?", "/films/1/?", "/similar/?like=1&", "/films/?"])
+def test_the_stars_on_every_card_open_to_their_sum(seasoned, method, path):
+    page = seasoned.get(f"{path}method={method}")
+    badges = re.findall(r'<a class="predicted" href="(.*?)".*?>([\d.]+) for you', page.text)
+    assert len(badges) == page.text.count('class="predicted"') - page.text.count('<b class="pre')
+    for address, stars in (badges[0], badges[len(badges) // 2], badges[-1]):
+        terms, total = printed(seasoned.get(html.unescape(address)))[0]
+        assert sum(terms) == pytest.approx(total, abs=0.01)
+        assert min(5, max(0.5, total)) == pytest.approx(float(stars), abs=0.051)
+
+
+def test_centered_shows_shares_that_multiply_out_and_says_where_the_scale_ends(me):
+    rate(me, HEAT, 5)
+    rate(me, 1917, 5)  # Armageddon, which most people think middling
+    page = me.get("/?method=centered")
+    assert page.context["listing"].entries[0].score > 5
+    why = me.get(link(page, "5.0 for you"))
+    assert "so the film’s card shows this sum as 5.0" in text(why)
+    rows = re.findall(r'wide-only">([\d.]+) . ([-\d.]+)</td>.*?">([-+][\d.]+)<', why.text, re.S)
+    assert sum(float(weight) for weight, _, _ in rows) == pytest.approx(1, abs=0.002)
+    for weight, factor, adds in rows:
+        assert float(weight) * float(factor) == pytest.approx(float(adds), abs=0.003)
+
+
+@pytest.mark.parametrize("method", recommender.METHODS)
+def test_no_pick_is_said_to_be_like_a_film_that_the_basket_is_not_like(visitor, method):
+    for basket in (f"unlike={TOY_STORY}", f"like={ALIEN}&unlike={TOY_STORY}"):
+        reasons = re.findall(
+            r'class="reason">(.*?)</p>', visitor.get(f"/similar/?{basket}&method={method}").text
+        )
+        assert all(
+            ">Unlike <b>Toy Story</b></a>" in each for each in reasons if "Toy Story" in each
+        )
+    assert reasons
+
+
+def test_a_shared_basket_gives_the_same_list_whatever_method_the_friend_chose(me, visitor):
+    me.post("/methods/", {"method": "centered"})
+    for sender, friend in ((me, visitor), (visitor, me)):
+        page = sender.get(f"/similar/?like={ALIEN}")
+        assert films(friend.get(page.context["share"])) == films(page)
+        assert films(friend.get(f"/similar/?like={ALIEN}")) != films(page)
 
 
 def test_the_methods_stand_side_by_side_and_one_can_be_chosen(anyone):

@@ -85,7 +85,10 @@ def test_a_basket_is_built_by_links_and_its_address_can_be_shared(me, visitor):
     page = me.get(link(matches, "Like this: Toy Story (1995)"))
     assert "Like Alien" in text(page) and "Like Toy Story" in text(page)
     assert not {ALIEN, TOY_STORY} & set(films(page))
-    assert page.context["share"] == f"http://testserver/similar/?like={ALIEN},{TOY_STORY}"
+    assert (
+        page.context["share"]
+        == f"http://testserver/similar/?like={ALIEN},{TOY_STORY}&method=learned"
+    )
     assert films(visitor.get(page.context["share"])) == films(page)
 
     assert 3114 in films(page)  # Toy Story 2

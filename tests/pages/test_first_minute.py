@@ -17,20 +17,22 @@ def test_the_first_films_are_varied(visitor):
     assert len({genre for film in shown for genre in film.genres}) >= 14
 
 
-def test_a_pick_stays_in_place_and_brings_up_new_films_like_it(anyone):
+def test_a_pick_brings_up_new_films_like_it(anyone):
     shown = tiles(anyone.get("/start/"))
     answer = post(anyone, f"/start/{ALIEN}/", shown=shown)
-    picked, *following = tiles(answer)
-    assert picked == ALIEN and len(following) == 2
+    following = tiles(answer)
+    assert len(following) == 2
     assert not set(following) & {*shown, ALIENS}
-    assert "1 favourite Alien" in text(answer)
+    assert "You gave 5 stars to Alien" in text(answer)
+    assert "1 favourite Alien" in text(anyone.get("/start/"))
     assert my_stars(anyone) == {ALIEN: 5}
-    assert tiles(post(anyone, f"/start/{ALIEN}/", remove=1)) == [ALIEN]
+    assert tiles(post(anyone, f"/start/{ALIEN}/", remove=1)) == []
     assert my_stars(anyone) == {}
 
 
 def test_the_offer_follows_the_picks_without_javascript(visitor):
-    assert visitor.post(f"/start/{TOY_STORY}/").url == "/start/"
+    answer = visitor.post(f"/start/{TOY_STORY}/", headers={"Referer": "http://testserver/start/"})
+    assert answer.url.startswith("http://testserver/start/")
     shown = tiles(visitor.get("/start/"))
     assert 3114 in shown and TOY_STORY not in shown  # Toy Story 2
 

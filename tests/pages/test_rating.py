@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from movies.models import Rating
+from movies.models import Mark, Rating
 from movies.services.catalogue import films as film_service
-from movies.services.ratings import ratings, tastes, visitors
+from movies.services.ratings import marks, ratings, tastes, visitors
 from tests.pages.reading import HTMX, films, mark, my_stars, picks, post, rate, text, undo
 from tests.support.sample import ALIEN, AMELIE, HEAT, MATRIX, TOY_STORY
 
@@ -74,6 +74,73 @@ def test_the_watchlist_is_ranked_for_its_owner(anyone):
     assert films(anyone.get("/watchlist/")) == [3114, 1200]
     undo(anyone, post(anyone, "/films/3114/mark/", remove="watchlist"))
     assert films(anyone.get("/watchlist/?genre=Animation")) == [3114]
+
+
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        (f"/films/{HEAT}/rate/", {"stars": 4}),
+        (f"/films/{HEAT}/mark/", {"add": "seen"}),
+        (f"/films/{HEAT}/mark/", {"add": "hidden"}),
+        (f"/start/{HEAT}/", {}),
+    ],
+)
+def test_a_film_leaves_the_watchlist_until_that_is_undone(anyone, path, fields):
+    mark(anyone, HEAT, "watchlist")
+    receipt = post(anyone, path, **fields)
+    assert "It has left your watchlist" in text(receipt)
+    assert films(anyone.get("/watchlist/")) == []
+    assert "It is back on your watchlist" in text(undo(anyone, receipt))
+    assert films(anyone.get("/watchlist/")) == [HEAT]
+    assert not my_stars(anyone) and not films(anyone.get("/seen/"))
+
+
+def test_a_film_that_was_saved_again_survives_an_undone_rating(anyone):
+    rate(anyone, HEAT, 4)
+    mark(anyone, HEAT, "seen")
+    mark(anyone, HEAT, "watchlist")
+    undo(anyone, rate(anyone, HEAT, 2))
+    assert (films(anyone.get("/watchlist/")), my_stars(anyone)) == ([HEAT], {HEAT: 4})
+    assert "off the watchlist" not in text(anyone.get("/watchlist/"))
+
+
+def test_the_watchlist_offers_to_drop_what_an_older_version_left_on_it(me, member):
+    for film in (HEAT, ALIEN):
+        mark(me, film, "watchlist")
+    Mark.objects.create(rater=member, movie_id=HEAT, kind="seen")
+    assert "you have rated, seen or hidden Heat." in text(me.get("/watchlist/"))
+    assert films(me.post("/watchlist/", follow=True)) == [ALIEN]
+
+
+def test_undo_can_be_sent_twice_and_never_takes_back_a_later_change(anyone):
+    first = rate(anyone, HEAT, 3)
+    second = rate(anyone, HEAT, 5)
+    [token] = re.findall(r'name="undo" value="(.*?)"', first.text)
+    refused = anyone.post(f"/films/{HEAT}/undo/", {"undo": token}, headers=HTMX)
+    assert refused.status_code == 409 and my_stars(anyone) == {HEAT: 5}
+    undo(anyone, second)
+    undo(anyone, second)
+    assert my_stars(anyone) == {HEAT: 3}
+
+
+def test_a_change_that_changes_nothing_offers_no_undo(anyone):
+    mark(anyone, HEAT, "seen")
+    assert "Undo" not in text(mark(anyone, HEAT, "seen"))
+
+
+def test_logging_in_keeps_the_method_and_applies_the_watchlist_rule(visitor, member):
+    for film in (ALIEN, HEAT, MATRIX, AMELIE):
+        marks.add(member, film, "watchlist")
+    rate(visitor, ALIEN, 5)
+    mark(visitor, HEAT, "hidden")
+    mark(visitor, MATRIX, "seen")
+    mark(visitor, MATRIX, "watchlist")
+    visitor.post("/methods/", {"method": "centered"})
+    fields = {"username": "member", "password": "correct horse"}
+    page = visitor.post("/accounts/login/", fields, follow=True)
+    assert tastes.of(member).watchlist == {MATRIX, AMELIE}
+    assert "2 films that you rated, saw or hid left your watchlist" in text(page)
+    assert "by the centered method" in text(page)
 
 
 def test_signing_up_keeps_a_visitors_ratings_and_marks(visitor):

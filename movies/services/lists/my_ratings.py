@@ -11,7 +11,7 @@ from movies.services.catalogue.arrays import Film
 from movies.services.lists import browsing
 from movies.services.lists.browsing import FilmPage
 from movies.services.lists.queries import Query
-from movies.services.ratings import ratings, tastes
+from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
 from movies.stars import half_stars
 
@@ -75,10 +75,3 @@ def select(
 
 def dates(rater: Rater, movie_ids: Sequence[int]) -> dict[int, datetime | None]:
     return dict(rater.ratings.filter(movie__in=movie_ids).values_list("movie_id", "rated_at"))
-
-
-def restore(rater: Rater, movie_id: int, stars: float | None, rated_at: datetime | None) -> None:
-    """Put a rating back as it was, with its date. None for `stars` means that there was none."""
-    snapshots.current().catalogue.film(movie_id)
-    value = None if stars is None else half_stars(stars)
-    ratings.apply([ratings.Change(rater.pk, movie_id, value, rated_at)], keep_watchlist=True)

@@ -1,34 +1,37 @@
-// A receipt carries a film's new state, for every place where the film appears.
+// Showing a film's stored rating and marks on its controls, wherever the film appears.
 
 import { all, one } from "./dom.js";
-
-function showStars(form, stars) {
-  for (const input of all("[name=stars]", form)) {
-    input.defaultChecked = input.checked = Number(input.value) === stars;
-  }
-}
-
-export function takeBack(element) {
-  if (element.matches(".rate")) element.reset();
-}
 
 function press(button, pressed) {
   button.name = pressed ? "remove" : "add";
   button.setAttribute("aria-pressed", pressed);
 }
 
-export function apply(state, source) {
+function showStars(form, stars, stillChoosing) {
+  const chosen = one(":checked", form);
+  if (!stars && document.activeElement === one(".clear", form)) one("[name=stars]", form).focus();
+  // The stored value is the form's default, so that a failed change only has to reset the form.
+  for (const input of all("[name=stars]", form)) {
+    input.defaultChecked = input.checked = Number(input.value) === stars;
+  }
+  if (stillChoosing && chosen) chosen.checked = true;
+}
+
+// `state` comes with a receipt. With `stillChoosing`, newer stars are on their way to the server.
+export function showState(state, stillChoosing = false) {
   const find = (selector) => all(`[data-film="${state.film}"] ${selector}`);
-  if (state.mark) find(`.marks [value=${state.mark}]`).forEach((each) => press(each, state.on));
   if (state.collection) {
-    find(`[data-collection="${state.collection}"] button`).forEach((each) => press(each, state.on));
+    for (const button of find(`[data-collection="${state.collection}"] button`)) press(button, state.on);
+    return;
   }
-  if (!("stars" in state)) return;
-  for (const form of find(".rate")) {
-    const chosen = form === source && state.stars && one(":checked", form);
-    if (!state.stars && document.activeElement === one(".clear", form)) one("[name=stars]", form).focus();
-    showStars(form, state.stars);
-    // Arrow keys may have moved on while this was being saved.
-    if (chosen) chosen.checked = true;
+  for (const form of find(".rate")) showStars(form, state.stars, stillChoosing);
+  for (const button of find(".marks button")) press(button, state.marks.includes(button.value));
+  for (const tile of find(".pick button")) {
+    press(tile, state.favourite);
+    one(".given", tile).textContent = state.label;
   }
+}
+
+export function showStoredStars(film) {
+  for (const form of all(`[data-film="${film}"] .rate`)) form.reset();
 }

@@ -1,22 +1,19 @@
 // Conveniences on top of pages that work without them.
 
+import { sendLeftovers } from "./changes.js";
 import { all, on, one } from "./dom.js";
 import "./lists.js";
-import "./messages.js";
+
+// A form that waited for a log-in is older than any change that its page left unsent.
+const waitingForm = one("form[data-send-at-once]");
+if (waitingForm) waitingForm.requestSubmit(one("button", waitingForm));
+else sendLeftovers();
 
 on("htmx:afterSwap", ({ target }) => target.id === "sum" && target.showModal());
 
-on("click", async ({ target }) => {
+on("click", ({ target }) => {
   if (target.id === "sum") target.close();
   if (!target.closest(".menu")) one(".menu[open]")?.removeAttribute("open");
-  if (target.matches("[data-copy]")) {
-    const field = target.previousElementSibling;
-    field.select();
-    // The clipboard interface is missing on a home network's plain HTTP.
-    if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
-    else document.execCommand("copy");
-    target.textContent = "Copied";
-  }
 });
 
 on("keydown", (event) => {

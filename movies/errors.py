@@ -13,6 +13,14 @@ class InvalidInput(UserError):
     """A value, file or request that cannot be used as it is."""
 
 
+class InvalidFields(InvalidInput):
+    """Input with named faults, which each interface words in its own way."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__(" ".join(f"{name}: {problem}" for name, problem in problems.items()))
+        self.problems = problems
+
+
 class Forbidden(UserError):
     """Something that this account or key may not do."""
 

@@ -142,9 +142,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "DESCRIPTION": "Film recommendations with their reasons. Send `Authorization: Bearer KEY`.",
     "AUTHENTICATION_WHITELIST": ["movies.api.access.KeyAuthentication"],
-    "COMPONENT_SPLIT_REQUEST": True,
+    "OAS_VERSION": "3.1.0",
     "SORT_OPERATIONS": False,
-    "SORT_OPERATION_PARAMETERS": False,
     # Choices stay in place: shared enums would need a name each.
     "POSTPROCESSING_HOOKS": [],
 }

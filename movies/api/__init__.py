@@ -1,0 +1,1 @@
+"""The JSON API. Start at `endpoint`, which shows how an operation is declared, and at `urls`."""

@@ -1,92 +1,109 @@
 """The calling member: their account, their method and their taste."""
 
-from rest_framework import serializers
+from typing_extensions import TypedDict
 
-import recommender
-from movies.api import fields, shapes
+from movies.api import fields
 from movies.api.access import scope_of
-from movies.api.endpoint import Endpoint, Input, operation
-from movies.api.lists import Asked
+from movies.api.endpoint import Endpoint, operation
 from movies.errors import InvalidInput
 from movies.services.accounts import accounts
+from movies.services.base.records import Input
 from movies.services.lists import payloads, profiles
-from movies.services.lists.payloads import Data
-from movies.services.ratings import raters, tastes
-from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings import counting, raters, tastes
 
 
-class Account(serializers.Serializer):
-    username = serializers.CharField()
-    scope = serializers.CharField(help_text="What this key or session may do.")
-    method = serializers.ChoiceField(recommender.METHODS)
-    ratings = serializers.IntegerField()
+class Account(TypedDict):
+    username: str
+    scope: str
+    """What this key or session may do."""
+    method: fields.Method
+    counts_alone: bool
+    ratings: int
 
 
 class Preferences(Input):
-    method = fields.method()
+    method: fields.Method | None = None
+    counts_alone: bool | None = None
+    """Count my ratings and watches from the first, not five members at a time. On a small site
+    others could then work them out."""
+
+    example = {"method": "learned"}
 
 
-class DeletionQuery(Input):
-    confirm = serializers.CharField(help_text="The account's username.")
+class Confirmation(Input):
+    confirm: str
+    """The account's username."""
 
 
 class Me(Endpoint):
-    @operation("me.read", "My account", answer=Account)
-    def get(self) -> Data:
+    @operation("me.read", "My account")
+    def get(self) -> Account:
         return self._account()
 
-    @operation("me.update", "Choose my method", body=Preferences, answer=Account)
-    def patch(self, body: Asked) -> Data:
-        if "method" in body:
-            raters.choose_method(self.rater, body["method"])
+    @operation("me.update", "Change my preferences")
+    def patch(self, body: Preferences) -> Account:
+        if body.method:
+            raters.choose_method(self.rater, body.method)
+        if body.counts_alone is not None:
+            counting.choose(self.rater, counts_alone=body.counts_alone)
         return self._account()
 
-    @operation("me.delete", "Delete my account", query=DeletionQuery)
-    def delete(self, query: Asked) -> None:
+    @operation("me.delete", "Delete my account")
+    def delete(self, params: Confirmation) -> None:
         """For good, with its ratings, lists and keys. The ratings leave the next model."""
         user = self.rater.user
         assert user
-        if query["confirm"] != user.username:
+        if params.confirm != user.username:
             raise InvalidInput("To delete the account, give its username as `confirm`.")
         accounts.delete(user)
 
-    def _account(self) -> Data:
+    def _account(self) -> Account:
         return {
             "username": str(self.rater),
             "scope": scope_of(self.request),
-            "method": self.rater.method or DEFAULT_METHOD,
+            "method": self.caller.method,
+            "counts_alone": self.rater.counts_alone,
             "ratings": self.rater.ratings.count(),
         }
 
 
-class TasteGroup(serializers.Serializer):
-    label = serializers.CharField()  # type: ignore[assignment]
-    count = serializers.IntegerField()
-    average = serializers.FloatField()
-    above_crowd = shapes.number_or_null("The mean difference from each film's average.")
+class StarCount(TypedDict):
+    stars: float
+    count: int
 
 
-class StarCount(serializers.Serializer):
-    stars = serializers.FloatField()
-    count = serializers.IntegerField()
+class Disagreement(TypedDict):
+    movie: payloads.Film
+    stars: float
+    crowd_average: float
 
 
-class Disagreement(serializers.Serializer):
-    movie = shapes.Film()
-    stars = serializers.FloatField()
-    crowd_average = serializers.FloatField()
-
-
-class TasteProfile(serializers.Serializer):
-    overall = TasteGroup(allow_null=True)
-    by_stars = StarCount(many=True)
-    by_genre = TasteGroup(many=True)
-    by_decade = TasteGroup(many=True)
-    liked_more = Disagreement(many=True)
-    liked_less = Disagreement(many=True)
+class TasteProfile(TypedDict):
+    overall: profiles.Group | None
+    by_stars: list[StarCount]
+    by_genre: list[profiles.Group]
+    by_decade: list[profiles.Group]
+    liked_more: list[Disagreement]
+    liked_less: list[Disagreement]
 
 
 class MyTaste(Endpoint):
-    @operation("me.taste", "My taste beside the crowd's", answer=TasteProfile)
-    def get(self) -> Data:
-        return payloads.profile(profiles.profile(tastes.of(self.rater)))
+    @operation("me.taste", "My taste beside the crowd's")
+    def get(self) -> TasteProfile:
+        profile = profiles.profile(tastes.of(self.rater))
+        return {
+            "overall": profile.overall,
+            "by_stars": [{"stars": stars, "count": n} for stars, n in profile.by_stars.items()],
+            "by_genre": profile.by_genre,
+            "by_decade": profile.by_decade,
+            "liked_more": list(map(_disagreement, profile.liked_more)),
+            "liked_less": list(map(_disagreement, profile.liked_less)),
+        }
+
+
+def _disagreement(difference: profiles.Difference) -> Disagreement:
+    return {
+        "movie": payloads.film(difference.film),
+        "stars": difference.stars,
+        "crowd_average": difference.crowd_average,
+    }

@@ -1,44 +1,31 @@
 """Named sets of films."""
 
 from django.db import transaction
-from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
+from typing_extensions import TypedDict
 
 from movies.api import access, fields, paging
-from movies.api.endpoint import Endpoint, Input, operation
-from movies.api.lists import Asked, film_ids
+from movies.api.endpoint import Endpoint, operation
+from movies.api.paging import PAGED, Page
 from movies.formats.archive import check_size
 from movies.models import Collection
 from movies.services.accounts.permissions import Action
-from movies.services.base.inputs import MAX_NAME_LENGTH
-from movies.services.lists.payloads import Data
+from movies.services.base.records import Input
+from movies.services.lists.queries import Query
 from movies.services.sharing import collections, film_files
 
 
-class NamedSet(serializers.Serializer):
-    id = serializers.IntegerField()
-    url = serializers.URLField()
-    name = serializers.CharField()
-    owner = serializers.CharField(allow_null=True, help_text="Null for the site's own.")
-    shared = serializers.BooleanField()
-    can_edit = serializers.BooleanField()
-    size = serializers.IntegerField()
-    movies = serializers.URLField(help_text="Lists its films.")
-
-
-class NamedSets(paging.Paged):
-    results = NamedSet(many=True)
-
-
-class CollectionChange(Input):
-    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
-    shared = fields.switch("Other members can see it and filter by it.")
-
-
-class NewCollection(CollectionChange):
-    name = serializers.CharField(max_length=MAX_NAME_LENGTH)
-    movies = fields.film_names("Its first films.")
-    site = fields.switch("Make it the site's own, for everyone. Only staff can.")
+class NamedSet(TypedDict):
+    id: int
+    url: str
+    name: str
+    owner: str | None
+    """Null for the site's own."""
+    shared: bool
+    can_edit: bool
+    size: int
+    movies: str
+    """The address that lists its films."""
 
 
 class CollectionEndpoint(Endpoint):
@@ -49,51 +36,66 @@ class CollectionEndpoint(Endpoint):
     def editable(self, id: int) -> Collection:
         return collections.editable(self.rater, id, manages_site=self.manages_site)
 
-    def show(self, found: Collection) -> Data:
-        size = getattr(found, "size", None)
+    def show(self, collection: Collection) -> NamedSet:
+        size = getattr(collection, "size", None)  # a list of collections comes with their sizes
+        can_edit = collections.can_edit(collection, self.viewer, manages_site=self.manages_site)
         return {
-            "id": found.pk,
-            "url": self.link("api-collection", found.pk),
-            "name": found.name,
-            "owner": str(found.owner) if found.owner else None,
-            "shared": found.shared,
-            "can_edit": collections.can_edit(found, self.viewer, manages_site=self.manages_site),
-            "size": found.movies.count() if size is None else size,
-            "movies": f"{self.link('api-movies')}?collection={found.pk}",
+            "id": collection.pk,
+            "url": self.link("api-collection", collection.pk),
+            "name": collection.name,
+            "owner": str(collection.owner) if collection.owner else None,
+            "shared": collection.shared,
+            "can_edit": can_edit,
+            "size": collection.movies.count() if size is None else size,
+            "movies": f"{self.link('api-movies')}?collection={collection.pk}",
         }
 
 
+class NewCollection(Input):
+    name: fields.Name
+    movies: fields.Films = []
+    """Its first films."""
+    shared: bool = False
+    """Other members can see it and filter by it."""
+    site: bool = False
+    """Make it the site's own, for everyone. Only staff can."""
+
+    example = {"name": "On our shelf", "movies": [6, 47]}
+
+
 class Collections(CollectionEndpoint):
-    @operation(
-        "collections.list",
-        "Collections",
-        query=paging.PageQuery,
-        answer=NamedSets,
-        needs=Action.BROWSE,
-    )
-    def get(self, query: Asked) -> Data:
+    @operation("collections.list", "Collections", takes=PAGED, needs=Action.BROWSE)
+    def get(self, query: Query) -> Page[NamedSet]:
         """The site's, and for a member their own and those that others share."""
         return paging.page(self.request, query, collections.with_sizes(self.viewer), self.show)
 
-    @operation("collections.create", "Start one", body=NewCollection, answer=NamedSet, status=201)
-    def post(self, body: Asked) -> Data:
-        if body.get("site"):
+    @operation("collections.create", "Start one", status=201)
+    def post(self, body: NewCollection) -> NamedSet:
+        if body.site:
             access.require(self.request, Action.KEEP_SITE_COLLECTIONS)
-        owner, movie_ids = None if body.get("site") else self.rater, film_ids(body.get("movies"))
+        owner, movie_ids = None if body.site else self.rater, self.caller.film_ids(body.movies)
         with transaction.atomic():
-            made = collections.create(owner, body["name"], shared=body.get("shared", False))
-            collections.add_films(made, movie_ids)
-        return self.show(made)
+            collection = collections.create(owner, body.name, shared=body.shared)
+            collections.add_films(collection, movie_ids)
+        return self.show(collection)
+
+
+class CollectionChange(Input):
+    name: fields.Name | None = None
+    shared: bool | None = None
+    """Other members can see it and filter by it."""
+
+    example = {"name": "In the attic"}
 
 
 class OneCollection(CollectionEndpoint):
-    @operation("collections.read", "One collection", answer=NamedSet, needs=Action.BROWSE)
-    def get(self, id: int) -> Data:
+    @operation("collections.read", "One collection", needs=Action.BROWSE)
+    def get(self, id: int) -> NamedSet:
         return self.show(collections.get(self.viewer, id))
 
-    @operation("collections.update", "Rename or share", body=CollectionChange, answer=NamedSet)
-    def patch(self, id: int, body: Asked) -> Data:
-        return self.show(collections.update(self.editable(id), **body))
+    @operation("collections.update", "Rename or share")
+    def patch(self, id: int, body: CollectionChange) -> NamedSet:
+        return self.show(collections.update(self.editable(id), name=body.name, shared=body.shared))
 
     @operation("collections.delete", "Delete a collection")
     def delete(self, id: int) -> None:
@@ -101,25 +103,29 @@ class OneCollection(CollectionEndpoint):
 
 
 class AllFilms(Input):
-    movies = fields.Many(child=fields.FilmName(), max_length=fields.MAX_NAMES)
+    movies: fields.Films
+
+    example = {"movies": [6, 47, 260]}
 
 
 class SomeFilms(Input):
-    add = fields.film_names("Films to put in.")
-    remove = fields.film_names("Films to take out.")
+    add: fields.Films = []
+    remove: fields.Films = []
+
+    example = {"add": [1214], "remove": [6]}
 
 
 class CollectionFilms(CollectionEndpoint):
-    @operation("collections.replace", "Replace its films", body=AllFilms, answer=NamedSet)
-    def put(self, id: int, body: Asked) -> Data:
+    @operation("collections.replace", "Replace its films")
+    def put(self, id: int, body: AllFilms) -> NamedSet:
         collection = self.editable(id)
-        collections.replace_films(collection, film_ids(body["movies"]))
+        collections.replace_films(collection, self.caller.film_ids(body.movies))
         return self.show(collection)
 
-    @operation("collections.edit", "Add and remove films", body=SomeFilms, answer=NamedSet)
-    def patch(self, id: int, body: Asked) -> Data:
+    @operation("collections.edit", "Add and remove films")
+    def patch(self, id: int, body: SomeFilms) -> NamedSet:
         collection = self.editable(id)
-        added, removed = film_ids(body.get("add")), film_ids(body.get("remove"))
+        added, removed = self.caller.film_ids(body.add), self.caller.film_ids(body.remove)
         with transaction.atomic():
             collections.add_films(collection, added)
             collections.remove_films(collection, removed)
@@ -127,33 +133,27 @@ class CollectionFilms(CollectionEndpoint):
 
 
 class FileOfFilms(Input):
-    file = serializers.FileField(help_text="Titles or ids, one a line; or any table or export.")
+    file: fields.File
+    """Titles or ids, one a line; or any table or export."""
 
 
-class UnmatchedLine(serializers.Serializer):
-    place = serializers.CharField()
-    text = serializers.CharField()
-    reason = serializers.CharField()
-    candidates = serializers.ListField(child=serializers.IntegerField())
-
-
-class FileOutcome(serializers.Serializer):
-    collection = NamedSet()
-    matched = serializers.IntegerField()
-    unmatched = UnmatchedLine(many=True)
+class FileOutcome(TypedDict):
+    collection: NamedSet
+    matched: int
+    unmatched: list[film_files.Unmatched]
 
 
 class CollectionFile(CollectionEndpoint):
     parser_classes = (MultiPartParser,)
 
-    @operation("collections.upload", "Add a file's films", body=FileOfFilms, answer=FileOutcome)
-    def post(self, id: int, body: Asked) -> Data:
-        collection, upload = self.editable(id), body["file"]
-        check_size(upload.size)
-        found = film_files.read(upload.read(), upload.name)
-        collections.add_films(collection, found.movie_ids)
+    @operation("collections.upload", "Add a file's films")
+    def post(self, id: int, body: FileOfFilms) -> FileOutcome:
+        collection = self.editable(id)
+        check_size(body.file.size or 0)
+        in_file = film_files.read(body.file.read(), body.file.name or "")
+        collections.add_films(collection, in_file.movie_ids)
         return {
             "collection": self.show(collection),
-            "matched": len(found.movie_ids),
-            "unmatched": found.unmatched,
+            "matched": len(in_file.movie_ids),
+            "unmatched": in_file.unmatched,
         }

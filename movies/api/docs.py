@@ -1,7 +1,7 @@
 """The schema, the page that shows it, and the answer to an unknown address."""
 
 from functools import cache
-from typing import Any
+from typing import Literal
 
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
@@ -11,10 +11,10 @@ from django.utils.encoding import escape_uri_path
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiYamlRenderer
-from rest_framework.request import Request
 
-from movies.api.endpoint import Endpoint
+from movies.api.endpoint import Endpoint, operation
 from movies.errors import NotFound
+from movies.services.base.records import Input
 
 
 class Open(Endpoint):
@@ -30,17 +30,22 @@ def _schema() -> dict[str, object]:
     return SchemaGenerator().get_schema(public=True)
 
 
+class SchemaFormat(Input):
+    format: Literal["json", "yaml"] = "json"
+
+
 class Schema(Open):
-    def get(self, request: Request) -> HttpResponse:
-        yaml = request.query_params.get("format") == "yaml"
-        renderer = OpenApiYamlRenderer() if yaml else OpenApiJsonRenderer()
-        schema = _schema()
-        text = renderer.render(schema, renderer_context={})
-        return HttpResponse(text, "application/yaml" if yaml else "application/json")
+    @operation("schema", "The OpenAPI schema")
+    def get(self, params: SchemaFormat) -> HttpResponse:
+        renderer = OpenApiYamlRenderer() if params.format == "yaml" else OpenApiJsonRenderer()
+        text = renderer.render(_schema(), renderer_context={})
+        return HttpResponse(text, f"application/{params.format}")
 
 
 class Unknown(Open):
-    def http_method_not_allowed(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+    def http_method_not_allowed(
+        self, request: HttpRequest, *args: object, **kwargs: object
+    ) -> HttpResponse:
         slashed = f"{request.path_info}/"
         if not request.path.endswith("/") and resolve(slashed).url_name != "api-unknown":
             # 308 has the client repeat its method and body.
@@ -49,7 +54,7 @@ class Unknown(Open):
             return HttpResponsePermanentRedirect(address, preserve_request=True)
         raise NotFound(f"There is no such address. See {self.link('api-docs')}")
 
-    options = http_method_not_allowed
+    http_method_names = []  # so that every method, OPTIONS too, ends in the one above
 
 
 @require_safe

@@ -1,46 +1,50 @@
 """Read-only addresses for a member's lists."""
 
-from rest_framework import serializers
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from movies.api import paging
-from movies.api.endpoint import Endpoint, Input, operation
-from movies.api.lists import Asked
+from movies.api.endpoint import Endpoint, operation
+from movies.api.paging import PAGED, Page
 from movies.models import Feed
 from movies.services.accounts.permissions import Action
-from movies.services.lists.payloads import Data
-from movies.services.lists.queries import MAX_RESULTS
+from movies.services.base.records import Input, OneOf
+from movies.services.lists.queries import MAX_RESULTS, Query
 from movies.services.sharing import feeds
+
+FeedKind = Annotated[str, OneOf(Feed.Kind.values)]
 
 
 class NewFeed(Input):
-    kind = serializers.ChoiceField(Feed.Kind.values)
-    size = serializers.IntegerField(
-        min_value=1, max_value=MAX_RESULTS, default=20, help_text="How many top picks."
-    )
+    kind: FeedKind
+    size: int = Field(20, ge=1, le=MAX_RESULTS)
+    """How many top picks."""
+
+    example = {"kind": "top", "size": 20}
 
 
-class FeedAddress(serializers.Serializer):
-    id = serializers.IntegerField()
-    kind = serializers.ChoiceField(Feed.Kind.values)
-    size = serializers.IntegerField()
-    url = serializers.URLField(help_text="Anyone who has this can read the list.")
-    created_at = serializers.DateTimeField()
-
-
-class FeedAddresses(paging.Paged):
-    results = FeedAddress(many=True)
+class FeedAddress(TypedDict):
+    id: int
+    kind: FeedKind
+    size: int
+    url: str
+    """Anyone who has this can read the list."""
+    created_at: datetime
 
 
 class Feeds(Endpoint):
-    @operation("feeds.list", "My feeds", query=paging.PageQuery, answer=FeedAddresses)
-    def get(self, query: Asked) -> Data:
+    @operation("feeds.list", "My feeds", takes=PAGED)
+    def get(self, query: Query) -> Page[FeedAddress]:
         return paging.page(self.request, query, self.rater.feeds.all(), self._show)
 
-    @operation("feeds.create", "Make a feed", body=NewFeed, answer=FeedAddress, status=201)
-    def post(self, body: Asked) -> Data:
-        return self._show(feeds.create(self.rater, **body))
+    @operation("feeds.create", "Make a feed", status=201)
+    def post(self, body: NewFeed) -> FeedAddress:
+        return self._show(feeds.create(self.rater, body.kind, body.size))
 
-    def _show(self, feed: Feed) -> Data:
+    def _show(self, feed: Feed) -> FeedAddress:
         return {
             "id": feed.pk,
             "kind": feed.kind,
@@ -56,18 +60,11 @@ class OneFeed(Endpoint):
         feeds.revoke(self.rater, id)
 
 
-class FeedFilm(serializers.Serializer):
-    title = serializers.CharField()
-    year = serializers.IntegerField(allow_null=True)
-    imdb_id = serializers.CharField(allow_null=True)
-    id = serializers.IntegerField(required=False, help_text="On TMDB, where known.")
-
-
 class FeedFilms(Endpoint):
     # The address is the secret, on an API-only site too.
     needs = Action.BROWSE
     permission_classes = ()
 
-    @operation("feeds.read", "A feed, as Radarr reads it", answer=FeedFilm(many=True))
-    def get(self, token: str) -> list[Data]:
+    @operation("feeds.read", "A feed, as Radarr reads it")
+    def get(self, token: str) -> list[feeds.FeedFilm]:
         return feeds.read(token)

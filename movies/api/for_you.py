@@ -2,114 +2,116 @@
 
 from dataclasses import replace
 
-from rest_framework import serializers
+from pydantic import Field
+from typing_extensions import TypedDict
 
 import recommender
-from movies.api import fields, shapes
-from movies.api.endpoint import Input, operation
-from movies.api.lists import Asked, ForYouQuery, ListEndpoint, ListQuery, film_id, film_ids
+from movies.api import fields
+from movies.api.endpoint import operation
+from movies.api.lists import FOR_YOU, RANKED, ListEndpoint, RankedList, check_parts
+from movies.services.base.records import Input
+from movies.services.list_parameters.filters import min_ratings
+from movies.services.list_parameters.reading import (
+    METHOD,
+    NEIGHBORS_USED,
+    OFFSET,
+    PARTS,
+    ListParameters,
+    N,
+)
 from movies.services.lists import because_you_liked, payloads, recommending, unrated_films
-from movies.services.lists.payloads import Data
-from movies.services.lists.queries import MAX_RESULTS
+from movies.services.lists.payloads import Film, Pick, Picks
+from movies.services.lists.queries import MAX_RESULTS, Query
+
+PREDICTED = ListParameters([METHOD, NEIGHBORS_USED, PARTS], filters=[min_ratings])
+ROWS = ListParameters([N, METHOD, NEIGHBORS_USED, PARTS])
 
 
 class Recommendations(ListEndpoint):
-    @operation("me.recommendations", "For you", query=ForYouQuery, answer=shapes.RankedList)
-    def get(self, query: Asked) -> Data:
+    @operation("me.recommendations", "For you", takes=FOR_YOU)
+    def get(self, query: Query) -> RankedList:
         """From the member's ratings as they are now. Rated, seen and hidden films stay out."""
-        wanted = self.wanted(query)
-        return self.ranked(recommending.recommend(self.taste(), wanted), wanted, query)
+        return self.ranked(recommending.recommend(self.taste(), query), query)
 
 
 class Watchlist(ListEndpoint):
-    @operation("me.watchlist", "The watchlist, ranked", query=ListQuery, answer=shapes.RankedList)
-    def get(self, query: Asked) -> Data:
-        wanted = self.wanted(query)
-        return self.ranked(recommending.watchlist(self.taste(), wanted), wanted, query)
+    @operation("me.watchlist", "The watchlist, ranked", takes=RANKED)
+    def get(self, query: Query) -> RankedList:
+        return self.ranked(recommending.watchlist(self.taste(), query), query)
 
 
 class NewForYou(ListEndpoint):
-    @operation(
-        "me.new",
-        "New for you",
-        query=ListQuery,
-        answer=shapes.RankedList,
-        description=unrated_films.EXPLANATION,
-    )
-    def get(self, query: Asked) -> Data:
-        wanted = self.wanted(query)
-        return self.ranked(unrated_films.for_you(self.taste(), wanted), wanted, query)
+    @operation("me.new", "New for you", takes=RANKED)
+    def get(self, query: Query) -> RankedList:
+        """Films that have no ratings yet, by the member's taste and by public votes."""
+        return self.ranked(unrated_films.for_you(self.taste(), query), query)
 
 
-class PredictionsQuery(Input):
-    movies = fields.film_names("The films to predict.", MAX_RESULTS, required=True)
-    method = fields.method()
-    parts = fields.switch("Add every term of each prediction.")
+class FilmsToPredict(Input):
+    movies: fields.Films = Field(max_length=MAX_RESULTS)
+    """The films to predict."""
 
 
 class Predictions(ListEndpoint):
-    @operation("me.predictions", "Predicted stars", query=PredictionsQuery, answer=shapes.Picks)
-    def get(self, query: Asked) -> Data:
+    @operation("me.predictions", "Predicted stars", takes=PREDICTED)
+    def get(self, query: Query, params: FilmsToPredict) -> Picks:
         """In the order asked. `score` is the method's own figure; `stars` stays on the scale."""
-        listing = recommending.predict(self.taste(), film_ids(query["movies"]), self.method(query))
-        return payloads.listing(listing, parts=query["parts"])
-
-
-class ExplanationQuery(Input):
-    method = fields.method()
+        movie_ids = self.caller.film_ids(params.movies)
+        listing = recommending.predict(
+            self.taste(), movie_ids, query.method, query.neighbors_used, query.filters
+        )
+        check_parts(listing.entries, query)
+        return payloads.listing(listing, parts=query.parts)
 
 
 class Explanation(ListEndpoint):
-    @operation("me.explain", "The sum behind a score", query=ExplanationQuery, answer=shapes.Pick)
-    def get(self, movie: str, query: Asked) -> Data:
-        entry = recommending.explain(self.taste(), film_id(movie), self.method(query))
+    @operation("me.explain", "The sum behind a score", takes=ListParameters([METHOD], ()))
+    def get(self, movie: str, query: Query) -> Pick:
+        entry = recommending.explain(self.taste(), self.film(movie).id, query.method)
         return payloads.entry(entry, parts=True)
 
 
-class RowsQuery(ListQuery):
-    offset = None  # type: ignore[assignment]
-    rows = serializers.IntegerField(min_value=1, max_value=because_you_liked.CONSIDERED, default=3)
+class RowCount(Input):
+    rows: int = Field(3, ge=1, le=because_you_liked.CONSIDERED)
 
 
-class LikedRow(serializers.Serializer):
-    movie = shapes.Film(help_text="The liked film.")
-    results = shapes.Pick(many=True)
+class LikedRow(TypedDict):
+    movie: Film
+    """The liked film."""
+    results: list[Pick]
 
 
-class LikedRows(serializers.Serializer):
-    results = LikedRow(many=True)
+class LikedRows(TypedDict):
+    results: list[LikedRow]
 
 
 class BecauseYouLiked(ListEndpoint):
-    @operation("me.rows", "Because you liked...", query=RowsQuery, answer=LikedRows)
-    def get(self, query: Asked) -> Data:
+    @operation("me.rows", "Because you liked...", takes=ROWS)
+    def get(self, query: Query, params: RowCount) -> LikedRows:
         """A row of `n` films for each of a few recent favourites. No film appears twice."""
-        found = because_you_liked.because_you_liked(self.taste(), self.wanted(query), query["rows"])
+        rows = because_you_liked.because_you_liked(self.taste(), query, params.rows)
         return {
             "results": [
                 {
                     "movie": payloads.film(row.film),
-                    "results": [payloads.entry(each, parts=query["parts"]) for each in row.entries],
+                    "results": [payloads.entry(each, parts=query.parts) for each in row.entries],
                 }
-                for row in found
+                for row in rows
             ]
         }
 
 
-class ComparisonQuery(ListQuery):
-    method = None  # type: ignore[assignment]
-
-
-class ListsByMethod(serializers.Serializer):
-    results = shapes.Picks(many=True)
+class ListsByMethod(TypedDict):
+    results: list[Picks]
 
 
 class Comparison(ListEndpoint):
-    @operation("me.compare", "Every method's list", query=ComparisonQuery, answer=ListsByMethod)
-    def get(self, query: Asked) -> Data:
-        taste, wanted = self.taste(), self.wanted(query)
-        lists = [
-            recommending.recommend(taste, replace(wanted, method=method))
+    @operation("me.compare", "Every method's list", takes=ListParameters([N, OFFSET, PARTS]))
+    def get(self, query: Query) -> ListsByMethod:
+        taste = self.taste()
+        listings = [
+            recommending.recommend(taste, replace(query, method=method))
             for method in recommender.METHODS
         ]
-        return {"results": [payloads.listing(each, parts=query["parts"]) for each in lists]}
+        check_parts((entry for listing in listings for entry in listing.entries), query)
+        return {"results": [payloads.listing(each, parts=query.parts) for each in listings]}

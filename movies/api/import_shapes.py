@@ -1,161 +1,131 @@
 """What the import endpoints take and give."""
 
-from rest_framework import serializers
+from datetime import datetime
+from typing import Annotated
 
-from movies.api.endpoint import Input
-from movies.api.paging import Paged, PageQuery
-from movies.api.shapes import Film, number_or_null, strings
-from movies.formats.entries import ANSWER_NAMES, MAX_SCALE, NO_RATINGS, UNRATED_KINDS
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from movies.api import fields
+from movies.formats.entries import ANSWER_NAMES, MAX_SCALE, UNRATED_KINDS
 from movies.models import Import, ImportRow
+from movies.services.base.records import Input, OneOf
+from movies.services.catalogue import recent
 from movies.services.imports import exports, reports
-
-
-def _counts(help_text: str) -> serializers.DictField:
-    return serializers.DictField(child=serializers.IntegerField(), help_text=help_text)
-
-
-def _texts() -> serializers.DictField:
-    return serializers.DictField(child=serializers.CharField())
+from movies.services.lists.payloads import Film
 
 
 class ImportAnswers(Input):
     """Only needed where an import has a `question`. Null takes an answer back."""
 
-    scale = serializers.FloatField(
-        min_value=1,
-        max_value=MAX_SCALE,
-        required=False,
-        allow_null=True,
-        help_text="The best rating there is.",
-    )
-    title_column = serializers.CharField(max_length=300, required=False, allow_null=True)
-    rating_column = serializers.CharField(
-        max_length=300, required=False, allow_null=True, help_text=f"Or `{NO_RATINGS}`."
-    )
-    kind = serializers.ChoiceField(
-        UNRATED_KINDS, required=False, allow_null=True, help_text="Of the films without a rating."
-    )
-    date_order = serializers.ChoiceField(["dmy", "mdy"], required=False, allow_null=True)
+    scale: float | None = Field(None, ge=1, le=MAX_SCALE)
+    """The best rating there is."""
+    title_column: fields.Text | None = None
+    rating_column: fields.Text | None = None
+    """Or `none`."""
+    kind: Annotated[str, OneOf(UNRATED_KINDS)] | None = None
+    """Of the films without a rating."""
+    date_order: Annotated[str, OneOf(["dmy", "mdy"])] | None = None
+
+    example = {"scale": 10}
+
+    def answers(self) -> dict[str, object]:
+        return self.model_dump(exclude_unset=True, exclude={"file"})
 
 
 class ImportUpload(ImportAnswers):
-    file = serializers.FileField(help_text="A ZIP, CSV, .xlsx or JSON file, as downloaded.")
+    file: fields.File
+    """A ZIP, CSV, .xlsx or JSON file, as downloaded."""
+
+    example = {}
 
 
-class ImportApplyQuery(Input):
-    overwrite = serializers.BooleanField(
-        required=False, help_text="Replace the member's ratings even where they may be newer."
-    )
+class ApplyOptions(Input):
+    overwrite: bool = False
+    """Replace the member's ratings even where they may be newer."""
 
 
-class ImportRowsQuery(PageQuery):
-    only = serializers.ChoiceField(
-        reports.VIEWS,
-        required=False,
-        help_text="A status; `changes`: films rated differently before; `near`: close matches.",
-    )
+class RowSelection(Input):
+    only: Annotated[str, OneOf(reports.VIEWS)] | None = None
+    """A status; `changes`: films rated differently before; `near`: close matches."""
 
 
 class ImportChoice(Input):
-    movie = serializers.IntegerField(allow_null=True, help_text="Null for none of those offered.")
+    movie: int | None
+    """Null for none of those offered."""
+
+    example = {"movie": 6}
 
 
-class ExportQuery(Input):
-    format = serializers.ChoiceField(exports.FORMATS, required=False, help_text="json by default.")
+class ExportFormat(Input):
+    format: Annotated[str, OneOf(exports.FORMATS)] = "json"
 
 
 class MissingFilmChoice(Input):
-    keys = serializers.ListField(
-        child=serializers.CharField(max_length=16),
-        max_length=100_000,
-        required=False,
-        help_text="Leave out to add them all.",
-    )
+    keys: list[str] = Field([], max_length=100_000, fail_fast=True)
+    """Leave out to add them all."""
+
+    example = {"keys": []}
 
 
-class ImportOption(serializers.Serializer):
-    value = serializers.CharField()
-    label = serializers.CharField()  # type: ignore[assignment]
+class ImportOption(TypedDict):
+    value: str
+    label: str
 
 
-class ImportQuestion(serializers.Serializer):
-    name = serializers.ChoiceField(ANSWER_NAMES, help_text="The field to answer in.")
-    text = serializers.CharField()
-    options = ImportOption(many=True)
+class ImportQuestion(TypedDict):
+    name: Annotated[str, OneOf(ANSWER_NAMES)]
+    """The field to answer in."""
+    text: str
+    options: list[ImportOption]
 
 
-class ImportOffer(serializers.Serializer):
-    """A data set that has many of the unmatched recent films. Staff can load it."""
-
-    text = serializers.CharField()
-    name = serializers.CharField()
-    megabytes = serializers.IntegerField()
-    terms = serializers.CharField()
-    terms_url = serializers.URLField()
-
-
-class ImportBrief(serializers.Serializer):
-    id = serializers.IntegerField()
-    url = serializers.URLField()
-    filename = serializers.CharField()
-    source = serializers.CharField(allow_blank=True)  # type: ignore[assignment]
-    state = serializers.ChoiceField(Import.State.values)
-    created_at = serializers.DateTimeField()
-    applied_at = serializers.DateTimeField(allow_null=True)
-
-
-class ImportPage(Paged):
-    results = ImportBrief(many=True)
+class ImportBrief(TypedDict):
+    id: int
+    url: str
+    filename: str
+    source: str
+    state: Annotated[str, OneOf(Import.State.values)]
+    created_at: datetime
+    applied_at: datetime | None
 
 
 class ImportReport(ImportBrief):
-    question = ImportQuestion(allow_null=True)
-    notes = strings()
-    row_count = serializers.IntegerField()
-    rows_url = serializers.URLField()
-    counts = _counts("Rows by status, and of the matched ones `changes` and `near`.")
-    effects = _counts("Matched rows by what they do to the account: new, same, replaces, kept.")
-    offer = ImportOffer(allow_null=True)
+    question: ImportQuestion | None
+    notes: list[str]
+    row_count: int
+    rows_url: str
+    counts: dict[str, int]
+    """Rows by status, and of the matched ones `changes` and `near`."""
+    effects: dict[str, int]
+    """Matched rows by what they do to the account: new, same, replaces, kept."""
+    offer: recent.Offer | None
+    """A data set that has many of the unmatched recent films. Staff can load it."""
 
 
-class ImportLine(serializers.Serializer):
-    number = serializers.IntegerField()
-    place = serializers.CharField(help_text="Where it is in the file.")
-    title = serializers.CharField(allow_blank=True)
-    year = serializers.IntegerField(allow_null=True)
-    ids = _texts()
-    kind = serializers.ChoiceField(ImportRow.Kind.values)
-    status = serializers.ChoiceField(ImportRow.Status.values)
-    movie = Film(allow_null=True)
-    candidates = Film(many=True)
-    stars = number_or_null()
-    date = serializers.DateTimeField(allow_null=True)
-    reason = serializers.CharField(allow_blank=True)
-    effect = serializers.ChoiceField(ImportRow.Effect.values, allow_null=True)
-    existing_stars = number_or_null("The member's rating before the import.")
+class ImportLine(TypedDict):
+    number: int
+    place: str
+    """Where it is in the file."""
+    title: str
+    year: int | None
+    ids: dict[str, str]
+    kind: Annotated[str, OneOf(ImportRow.Kind.values)]
+    status: Annotated[str, OneOf(ImportRow.Status.values)]
+    movie: Film | None
+    candidates: list[Film]
+    stars: float | None
+    date: datetime | None
+    reason: str
+    effect: Annotated[str, OneOf(ImportRow.Effect.values)] | None
+    existing_stars: float | None
+    """The member's rating before the import."""
 
 
-class ImportLinePage(Paged):
-    results = ImportLine(many=True)
-
-
-class ImportUndone(serializers.Serializer):
-    reverted = serializers.IntegerField()
-    left = serializers.IntegerField(help_text="Changed or imported again since, so left in place.")
-
-
-class MissingFilm(serializers.Serializer):
-    key = serializers.CharField()
-    title = serializers.CharField()
-    year = serializers.IntegerField(allow_null=True)
-    ids = _texts()
-    members = serializers.IntegerField(help_text="How many members are waiting for it.")
-
-
-class MissingFilmPage(Paged):
-    results = MissingFilm(many=True)
-
-
-class MissingFilmsAdded(serializers.Serializer):
-    films = serializers.IntegerField()
-    rows = serializers.IntegerField(help_text="Imported rows that found their film.")
+class MissingFilm(TypedDict):
+    key: str
+    title: str
+    year: int | None
+    ids: dict[str, str]
+    members: int
+    """How many members are waiting for it."""

@@ -2,12 +2,12 @@
 
 from django.http import HttpResponse
 from django.urls import path
-from drf_spectacular.types import OpenApiTypes
 from rest_framework.parsers import MultiPartParser
 
 from movies.api import import_shapes as shapes
 from movies.api import paging
 from movies.api.endpoint import Endpoint, operation
+from movies.api.paging import PAGED, Page
 from movies.formats.archive import check_size
 from movies.models import Import
 from movies.services.accounts.permissions import Action
@@ -21,68 +21,63 @@ from movies.services.imports import (
     uploads,
 )
 from movies.services.lists import payloads
-from movies.services.lists.payloads import Data
+from movies.services.lists.queries import Query
 
 
 class ImportEndpoint(Endpoint):
     def batch(self, id: int) -> Import:
         return batches.get(self.rater, id)
 
-    def brief(self, batch: Import) -> Data:
-        names = ("id", "filename", "source", "state", "created_at", "applied_at")
-        return {name: getattr(batch, name) for name in names} | {
-            "url": self.link("api-import", batch.pk)
+    def brief(self, batch: Import) -> shapes.ImportBrief:
+        return {
+            "id": batch.pk,
+            "url": self.link("api-import", batch.pk),
+            "filename": batch.filename,
+            "source": batch.source,
+            "state": batch.state,
+            "created_at": batch.created_at,
+            "applied_at": batch.applied_at,
         }
 
-    def report(self, batch: Import) -> Data:
+    def report(self, batch: Import) -> shapes.ImportReport:
         summary = reports.summary(batch)
-        return self.brief(batch) | {
+        return {
+            **self.brief(batch),
             "question": batch.question,
             "notes": batch.notes,
             "row_count": summary.rows,
             "rows_url": self.link("api-import-rows", batch.pk),
             "counts": summary.counts,
             "effects": summary.effects,
-            "offer": summary.offer and vars(summary.offer),
+            "offer": summary.offer,
         }
 
 
 class Imports(ImportEndpoint):
     parser_classes = [MultiPartParser]
 
-    @operation("imports.list", "Your imports", query=paging.PageQuery, answer=shapes.ImportPage)
-    def get(self, query: Data) -> Data:
+    @operation("imports.list", "Your imports", takes=PAGED)
+    def get(self, query: Query) -> Page[shapes.ImportBrief]:
         return paging.page(self.request, query, batches.of(self.rater), self.brief)
 
-    @operation(
-        "imports.create",
-        "Upload a file for a preview",
-        body=shapes.ImportUpload,
-        answer=shapes.ImportReport,
-        status=201,
-    )
-    def post(self, body: Data) -> Data:
+    @operation("imports.create", "Upload a file for a preview", status=201)
+    def post(self, body: shapes.ImportUpload) -> shapes.ImportReport:
         """The account does not change until the import is applied."""
-        file = body["file"]
-        check_size(file.size)
-        return self.report(uploads.start(self.rater, file.read(), file.name, body))
+        file = body.file
+        check_size(file.size or 0)
+        return self.report(uploads.start(self.rater, file.read(), file.name or "", body.answers()))
 
 
 class OneImport(ImportEndpoint):
-    @operation("imports.get", "An import's totals", answer=shapes.ImportReport)
-    def get(self, id: int) -> Data:
+    @operation("imports.get", "An import's totals")
+    def get(self, id: int) -> shapes.ImportReport:
         reports.refresh(batch := self.batch(id))
         return self.report(batch)
 
-    @operation(
-        "imports.answer",
-        "Answer an import's question",
-        body=shapes.ImportAnswers,
-        answer=shapes.ImportReport,
-    )
-    def patch(self, id: int, body: Data) -> Data:
+    @operation("imports.answer", "Answer an import's question")
+    def patch(self, id: int, body: shapes.ImportAnswers) -> shapes.ImportReport:
         """The file is read again, so choices made for single rows are lost."""
-        uploads.answer(batch := self.batch(id), body)
+        uploads.answer(batch := self.batch(id), body.answers())
         return self.report(batch)
 
     @operation("imports.delete", "Forget an import")
@@ -92,106 +87,82 @@ class OneImport(ImportEndpoint):
 
 
 class Rows(ImportEndpoint):
-    @operation(
-        "imports.rows",
-        "An import's rows",
-        query=shapes.ImportRowsQuery,
-        answer=shapes.ImportLinePage,
-    )
-    def get(self, id: int, query: Data) -> Data:
+    @operation("imports.rows", "An import's rows", takes=PAGED)
+    def get(self, id: int, query: Query, params: shapes.RowSelection) -> Page[shapes.ImportLine]:
         reports.refresh(batch := self.batch(id))
-        rows = reports.select(batch, query.get("only", ""))
-        page = paging.page(self.request, query, rows, lambda row: row)
-        return page | {"results": [_line(line) for line in reports.lines(page["results"])]}
+        rows = reports.select(batch, params.only or "")
+        lines = reports.lines(list(rows[query.offset : query.end]))
+        return paging.counted(self.request, query, list(map(_line, lines)), rows.count())
 
 
 class Row(ImportEndpoint):
-    @operation(
-        "imports.choose",
-        "Say which film a row is",
-        body=shapes.ImportChoice,
-        answer=shapes.ImportLine,
-    )
-    def put(self, id: int, number: int, body: Data) -> Data:
+    @operation("imports.choose", "Say which film a row is")
+    def put(self, id: int, number: int, body: shapes.ImportChoice) -> shapes.ImportLine:
         """If the import has been applied, the account follows at once."""
-        row = corrections.choose(self.batch(id), number, body["movie"])
+        row = corrections.choose(self.batch(id), number, body.movie)
         return _line(reports.lines([row])[0])
 
 
 class Apply(ImportEndpoint):
-    @operation(
-        "imports.apply",
-        "Apply an import",
-        query=shapes.ImportApplyQuery,
-        answer=shapes.ImportReport,
-    )
-    def post(self, id: int, query: Data) -> Data:
-        applying.apply(batch := self.batch(id), overwrite=query.get("overwrite", False))
+    @operation("imports.apply", "Apply an import")
+    def post(self, id: int, params: shapes.ApplyOptions) -> shapes.ImportReport:
+        applying.apply(batch := self.batch(id), overwrite=params.overwrite)
         return self.report(batch)
 
 
 class Undo(ImportEndpoint):
-    @operation("imports.undo", "Undo an import", answer=shapes.ImportUndone)
-    def post(self, id: int) -> Data:
-        """Ratings made or changed since the import stay."""
-        return vars(applying.undo(self.batch(id)))
+    @operation("imports.undo", "Undo an import")
+    def post(self, id: int) -> applying.Undone:
+        """Ratings made or changed since the import stay, and are counted in `left`."""
+        return applying.undo(self.batch(id))
 
 
 class Export(Endpoint):
     @operation(
         "imports.export",
         "Export everything you have",
-        query=shapes.ExportQuery,
-        responses={
-            (200, "application/json"): OpenApiTypes.OBJECT,
-            (200, "text/csv"): OpenApiTypes.STR,
-            (200, "application/zip"): OpenApiTypes.BINARY,
-        },
+        media_types=("application/json", "text/csv", "application/zip"),
     )
-    def get(self, query: Data) -> HttpResponse:
+    def get(self, params: shapes.ExportFormat) -> HttpResponse:
         """Letterboxd takes 1 MB a file, so a longer history for it is a ZIP of several."""
-        file = exports.export(self.rater, query.get("format", "json"))
+        file = exports.export(self.rater, params.format)
         return HttpResponse(file.data, headers=file.headers)
 
 
 class MissingFilms(Endpoint):
     needs = Action.OPEN_ADMIN
 
-    @operation(
-        "imports.missing",
-        "Films that imports are waiting for",
-        query=paging.PageQuery,
-        answer=shapes.MissingFilmPage,
-    )
-    def get(self, query: Data) -> Data:
-        return paging.page(self.request, query, missing.wanted(), _missing)
+    @operation("imports.missing", "Films that imports are waiting for", takes=PAGED)
+    def get(self, query: Query) -> Page[shapes.MissingFilm]:
+        return paging.page_of_list(self.request, query, list(map(_missing, missing.wanted())))
 
-    @operation(
-        "imports.add_missing",
-        "Add missing films",
-        body=shapes.MissingFilmChoice,
-        answer=shapes.MissingFilmsAdded,
-        needs=Action.ADD_FILMS,
-    )
-    def post(self, body: Data) -> Data:
-        return vars(missing.add(set(body["keys"]) if "keys" in body else None))
+    @operation("imports.add_missing", "Add missing films", needs=Action.ADD_FILMS)
+    def post(self, body: shapes.MissingFilmChoice) -> missing.Added:
+        """`rows` counts the imported rows that found their film."""
+        return missing.add(set(body.keys) if "keys" in body.model_fields_set else None)
 
 
-def _line(line: reports.Line) -> Data:
+def _line(line: reports.Line) -> shapes.ImportLine:
     row = line.row
-    return reports.row_data(row) | {
+    return {
         "number": row.number,
         "place": row.place,
+        "title": row.title,
+        "year": row.year,
         "ids": row.ids,
-        "movie": line.film and payloads.film(line.film),
+        "kind": row.kind,
+        "status": row.status,
+        "movie": payloads.film(line.film) if line.film else None,
         "candidates": [payloads.film(film) for film in line.candidates],
+        "stars": row.stars,
         "date": row.at,
+        "reason": row.explanation,
         "effect": row.effect or None,
         "existing_stars": row.existing_stars,
     }
 
 
-def _missing(film: missing.Missing) -> Data:
+def _missing(film: missing.Missing) -> shapes.MissingFilm:
     return {
         "key": film.key,
         "title": film.name,

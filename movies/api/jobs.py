@@ -1,25 +1,30 @@
-"""What all background work answers."""
+"""What the endpoints for background work share."""
+
+from datetime import datetime
+from typing import Annotated
 
 from django.db.models import QuerySet
-from rest_framework import serializers
+from typing_extensions import TypedDict
 
 from movies.errors import NotFound
 from movies.models import Job
-from movies.services.lists.payloads import Data
+from movies.services.base.records import OneOf
 
 
-class JobState(serializers.Serializer):
-    id = serializers.IntegerField()
-    url = serializers.URLField(help_text="Ask this for the present state.")
-    state = serializers.ChoiceField(Job.State.values)
-    stage = serializers.CharField()
-    progress = serializers.FloatField(help_text="From 0 to 1.")
-    error = serializers.CharField(allow_null=True)
-    created_at = serializers.DateTimeField()
-    finished_at = serializers.DateTimeField(allow_null=True)
+class JobState(TypedDict):
+    id: int
+    url: str
+    """Ask this for the present state."""
+    state: Annotated[str, OneOf(Job.State.values)]
+    stage: str
+    progress: float
+    """From 0 to 1."""
+    error: str | None
+    created_at: datetime
+    finished_at: datetime | None
 
 
-def state(job: Job, url: str) -> Data:
+def state(job: Job, url: str) -> JobState:
     return {
         "id": job.pk,
         "url": url,

@@ -1,75 +1,50 @@
-"""What every list of films takes, and how a ranked one answers."""
+"""What the endpoints with ranked lists share: their parameters, their answer and its limit."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable
+from typing import NotRequired
 
-from rest_framework import serializers
-
-from movies.api import fields, paging
-from movies.api.endpoint import Endpoint, Input
-from movies.models.films import LAST_YEAR
-from movies.services.catalogue import films, snapshots
-from movies.services.list_parameters.filters import Caller
-from movies.services.list_parameters.reading import METHOD, OFFSET, SPREAD, ListParameters, N
-from movies.services.list_parameters.values import Given
+from movies.api import paging
+from movies.api.endpoint import Endpoint
+from movies.errors import InvalidInput
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.arrays import CatalogueFilm
+from movies.services.list_parameters.reading import (
+    METHOD,
+    NEIGHBORS_USED,
+    OFFSET,
+    PARTS,
+    SPREAD,
+    ListParameters,
+    N,
+)
 from movies.services.lists import payloads
-from movies.services.lists.listings import Listing
-from movies.services.lists.queries import FAME, Query
+from movies.services.lists.listings import Entry, Listing
+from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
-from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
 
-Asked = Mapping[str, Any]
-LIST_SIZE = 10
+RANKED = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, PARTS])
+FOR_YOU = ListParameters([*RANKED.settings, SPREAD])
+# A score can have a part for each rating, so an answer can grow as results x ratings.
+MAX_PARTS = 100_000
 
 
-def _genres(help_text: str) -> fields.Many:
-    return fields.Many(
-        child=serializers.CharField(allow_blank=True),
-        max_length=100,
-        required=False,
-        help_text=help_text,
-    )
+class RankedList(payloads.Picks):
+    has_more: bool
+    next: NotRequired[str | None]
+    """Only after a GET."""
 
 
-def _year(help_text: str) -> serializers.IntegerField:
-    return serializers.IntegerField(
-        min_value=1, max_value=LAST_YEAR, required=False, help_text=help_text
-    )
-
-
-class Facts(Input):
-    genre = _genres("At least one of these genres.")
-    without_genre = _genres("None of these genres.")
-    year_from = _year("From this year on.")
-    year_to = _year("Up to this year.")
-    fame = serializers.ChoiceField(list(FAME), required=False, help_text="How well known.")
-
-
-class FilterQuery(paging.PageQuery, Facts):
-    collection = fields.row_id("Only films in this collection.")
-    exclude = fields.film_names("Films to leave out.")
-
-
-class MethodQuery(FilterQuery):
-    n = paging.size(LIST_SIZE)
-    method = fields.method()
-
-
-class ListQuery(MethodQuery):
-    parts = fields.switch("Add every term of each score.")
-
-
-class ForYouQuery(ListQuery):
-    spread = fields.switch("Keep one franchise from filling the top, as the pages do.")
-
-
-def film_ids(names: list[Any] | None) -> list[int]:
-    return films.resolve(names, snapshots.current().catalogue) if names else []
-
-
-def film_id(name: str) -> int:
-    return film_ids([name])[0]
+def check_parts(entries: Iterable[Entry], query: Query) -> None:
+    """Refuse an answer with too many parts, as soon as their count passes the limit."""
+    count = 0
+    for fitting, entry in enumerate(entries if query.parts else ()):
+        count += len(entry.pick.parts) if entry.pick else 0
+        if count > MAX_PARTS:
+            raise InvalidInput(
+                f"An answer holds at most {MAX_PARTS:,} parts, which here is {fitting:,} results."
+                " Ask for fewer at a time, or leave out `parts`."
+            )
 
 
 class ListEndpoint(Endpoint):
@@ -77,17 +52,14 @@ class ListEndpoint(Endpoint):
         viewer = self.viewer
         return tastes.of(viewer) if viewer else Taste()
 
-    def method(self, asked: Asked) -> str:
-        viewer = self.viewer
-        return asked.get("method") or (viewer and viewer.method) or DEFAULT_METHOD
+    def film(self, name: str) -> CatalogueFilm:
+        """Return the film that a path names."""
+        return snapshots.current().catalogue.film(self.caller.film_ids([name])[0])
 
-    def wanted(self, asked: Asked, n: int = LIST_SIZE) -> Query:
-        parameters = ListParameters([N, OFFSET, METHOD, SPREAD], default_n=n)
-        return parameters.read(Given({}, asked), Caller(self.viewer, self.method({})))
-
-    def ranked(self, listing: Listing, wanted: Query, asked: Asked) -> payloads.Data:
-        data = payloads.listing(listing, parts=asked.get("parts", False))
-        data["has_more"] = listing.has_more
+    def ranked(self, listing: Listing, query: Query) -> RankedList:
+        check_parts(listing.entries, query)
+        picks = payloads.listing(listing, parts=query.parts)
+        answer: RankedList = {**picks, "has_more": listing.has_more}
         if self.request.method != "POST":
-            data["next"] = paging.next_page(self.request, wanted.end, listing.has_more)
-        return data
+            answer["next"] = paging.next_page(self.request, query, listing.has_more)
+        return answer

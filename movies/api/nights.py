@@ -2,38 +2,41 @@
 
 from django.conf import settings
 from django.db.models import Prefetch
-from rest_framework import serializers
+from typing_extensions import TypedDict
 
-from movies.api import paging, shapes
-from movies.api.endpoint import Input, operation
-from movies.api.lists import Asked, ListEndpoint, MethodQuery
+from movies.api import fields, paging
+from movies.api.endpoint import Endpoint, operation
+from movies.api.paging import PAGED, Page
 from movies.models import MovieNight, Rater
-from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.services.base.records import Input
+from movies.services.list_parameters.reading import METHOD, OFFSET, SPREAD, ListParameters, N
 from movies.services.lists import payloads
-from movies.services.lists.payloads import Data
+from movies.services.lists.queries import Query
 from movies.services.sharing import nights
 
-
-class Night(serializers.Serializer):
-    token = serializers.CharField(help_text="Any member who has it can join.")
-    url = serializers.URLField()
-    page = serializers.URLField(allow_null=True, help_text="The link to share.")
-    name = serializers.CharField()
-    host = serializers.CharField()
-    people = shapes.strings()
-    joined = serializers.BooleanField()
+GROUP_LIST = ListParameters([N, OFFSET, METHOD, SPREAD])
 
 
-class NightPage(paging.Paged):
-    results = Night(many=True)
+class Night(TypedDict):
+    token: str
+    """Any member who has it can join."""
+    url: str
+    page: str | None
+    """The link to share."""
+    name: str
+    host: str
+    people: list[str]
+    joined: bool
 
 
 class NewNight(Input):
-    name = serializers.CharField(max_length=MAX_NAME_LENGTH, required=False)
+    name: fields.Name = "Movie night"
+
+    example = {"name": "Friday"}
 
 
-class NightEndpoint(ListEndpoint):
-    def show(self, night: MovieNight) -> Data:
+class NightEndpoint(Endpoint):
+    def show(self, night: MovieNight) -> Night:
         people = getattr(night, "group", None) or nights.people(night)
         return {
             "token": night.token,
@@ -47,20 +50,20 @@ class NightEndpoint(ListEndpoint):
 
 
 class Nights(NightEndpoint):
-    @operation("nights.list", "Nights I host or joined", query=paging.PageQuery, answer=NightPage)
-    def get(self, query: Asked) -> Data:
+    @operation("nights.list", "Nights I host or joined", takes=PAGED)
+    def get(self, query: Query) -> Page[Night]:
         people = Prefetch("people", Rater.objects.select_related("user").order_by("pk"), "group")
-        found = nights.of(self.rater).prefetch_related(people)
-        return paging.page(self.request, query, found, self.show)
+        own_nights = nights.of(self.rater).prefetch_related(people)
+        return paging.page(self.request, query, own_nights, self.show)
 
-    @operation("nights.create", "Start a movie night", body=NewNight, answer=Night, status=201)
-    def post(self, body: Asked) -> Data:
-        return self.show(nights.start(self.rater, **body))
+    @operation("nights.create", "Start a movie night", status=201)
+    def post(self, body: NewNight) -> Night:
+        return self.show(nights.start(self.rater, body.name))
 
 
 class OneNight(NightEndpoint):
-    @operation("nights.read", "One movie night", answer=Night)
-    def get(self, token: str) -> Data:
+    @operation("nights.read", "One movie night")
+    def get(self, token: str) -> Night:
         return self.show(nights.get(token))
 
     @operation("nights.end", "End it, as its host")
@@ -69,8 +72,9 @@ class OneNight(NightEndpoint):
 
 
 class Attendance(NightEndpoint):
-    @operation("nights.join", "Join", answer=Night)
-    def put(self, token: str) -> Data:
+    @operation("nights.join", "Join")
+    def put(self, token: str) -> Night:
+        """From the group's list, the others can tell what this member has seen or disliked."""
         night = nights.get(token)
         nights.join(night, self.rater)
         return self.show(night)
@@ -80,34 +84,30 @@ class Attendance(NightEndpoint):
         nights.leave(nights.get(token), self.rater)
 
 
-class GroupQuery(MethodQuery):
-    unseen = serializers.BooleanField(default=True, help_text="Leave out what anyone has seen.")
+class GroupParams(Input):
+    unseen: bool = True
+    """Leave out what anyone has seen."""
 
 
-class Fit(serializers.Serializer):
-    name = serializers.CharField()
-    fit = serializers.FloatField(help_text="From 0 to 1.")
+class GroupPick(TypedDict):
+    movie: payloads.Film
+    score: float
+    fits: list[nights.Fit]
+    """How well it suits each person, from 0 to 1."""
 
 
-class GroupPick(serializers.Serializer):
-    movie = shapes.Film()
-    score = serializers.FloatField()
-    fits = Fit(many=True)
-
-
-class GroupList(serializers.Serializer):
-    model_version = serializers.IntegerField(allow_null=True)
-    results = GroupPick(many=True)
-    has_more = serializers.BooleanField()
-    next = serializers.URLField(allow_null=True)
+class GroupList(TypedDict):
+    model_version: int | None
+    results: list[GroupPick]
+    has_more: bool
+    next: str | None
 
 
 class NightList(NightEndpoint):
-    @operation("nights.recommendations", "The group's list", query=GroupQuery, answer=GroupList)
-    def get(self, token: str, query: Asked) -> Data:
-        """Only for those who have joined. It shows none of their ratings."""
-        wanted = self.wanted(query)
-        listing = nights.listing(nights.get(token), self.rater, wanted, unseen=query["unseen"])
+    @operation("nights.recommendations", "The group's list", takes=GROUP_LIST)
+    def get(self, token: str, query: Query, params: GroupParams) -> GroupList:
+        """Only for those who have joined. It shows none of their stars."""
+        listing = nights.listing(nights.get(token), self.rater, query, unseen=params.unseen)
         return {
             "model_version": listing.model_version,
             "results": [
@@ -115,5 +115,5 @@ class NightList(NightEndpoint):
                 for pick in listing.picks
             ],
             "has_more": listing.has_more,
-            "next": paging.next_page(self.request, wanted.end, listing.has_more),
+            "next": paging.next_page(self.request, query, listing.has_more),
         }

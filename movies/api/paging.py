@@ -1,57 +1,50 @@
 """Every list pages the same way: `n` results from `offset`, with the address of the next page."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
-from rest_framework import serializers
+from django.db.models import Model, QuerySet
 from rest_framework.request import Request
 from rest_framework.utils.urls import replace_query_param
+from typing_extensions import TypedDict
 
-from movies.api.endpoint import Input
-from movies.services.lists.queries import MAX_OFFSET, MAX_RESULTS
+from movies.services.list_parameters.reading import OFFSET, ListParameters, N
+from movies.services.lists.queries import MAX_OFFSET, Query
+
+StoredRow = TypeVar("StoredRow", bound=Model)
+Shown = TypeVar("Shown")
 
 PAGE_SIZE = 100
+PAGED = ListParameters([N, OFFSET], filters=(), default_n=PAGE_SIZE)
+PAGED_FILMS = ListParameters([N, OFFSET], default_n=PAGE_SIZE)
 
 
-def size(default: int) -> serializers.IntegerField:
-    return serializers.IntegerField(
-        min_value=1,
-        max_value=MAX_RESULTS,
-        required=False,
-        help_text=f"How many results; {default:,} by default.",
-    )
+class Page(TypedDict, Generic[Shown]):
+    count: int
+    next: str | None
+    results: list[Shown]
 
 
-class PageQuery(Input):
-    n = size(PAGE_SIZE)
-    offset = serializers.IntegerField(
-        min_value=0, max_value=MAX_OFFSET, required=False, help_text="How many results to skip."
-    )
-
-
-class Paged(serializers.Serializer):
-    """Subclass it and add `results`."""
-
-    count = serializers.IntegerField()
-    next = serializers.URLField(allow_null=True)
-
-
-def next_page(request: Request, end: int, has_more: bool) -> str | None:
-    """The address of the page that starts at `end`."""
-    if not has_more or end > MAX_OFFSET:
+def next_page(request: Request, query: Query, has_more: bool) -> str | None:
+    """Return the address of the page after this one, if there is one."""
+    if not has_more or query.end > MAX_OFFSET:
         return None
-    return replace_query_param(request.build_absolute_uri(), "offset", end)
+    return replace_query_param(request.build_absolute_uri(), "offset", query.end)
 
 
-def counted(request: Request, results: list[Any], end: int, count: int) -> dict[str, Any]:
-    return {"count": count, "next": next_page(request, end, count > end), "results": results}
+def counted(request: Request, query: Query, results: list[Shown], count: int) -> Page[Shown]:
+    """Return the answer for a page that has been cut from `count` results already."""
+    following = next_page(request, query, count > query.end)
+    return {"count": count, "next": following, "results": results}
 
 
 def page(
-    request: Request, query: Mapping[str, Any], rows: Any, show: Callable[[Any], Any]
-) -> dict[str, Any]:
-    """The `Paged` answer for a list or an ordered QuerySet, given a checked `PageQuery`."""
-    start = query.get("offset", 0)
-    end = start + query.get("n", PAGE_SIZE)
-    count = len(rows) if isinstance(rows, list) else rows.count()
-    return counted(request, [show(row) for row in rows[start:end]], end, count)
+    request: Request, query: Query, rows: QuerySet[StoredRow], show: Callable[[StoredRow], Shown]
+) -> Page[Shown]:
+    """Return a page of ordered rows, each as `show` gives it."""
+    results = [show(row) for row in rows[query.offset : query.end]]
+    return counted(request, query, results, rows.count())
+
+
+def page_of_list(request: Request, query: Query, results: list[Shown]) -> Page[Shown]:
+    return counted(request, query, results[query.offset : query.end], len(results))

@@ -1,157 +1,154 @@
 """A member's own ratings and marks."""
 
-from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, NotRequired
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
-from rest_framework.response import Response
+from typing_extensions import TypedDict
 
-from movies.api import fields, paging, shapes
-from movies.api.endpoint import Endpoint, Input, operation
-from movies.api.lists import Asked, FilterQuery, ListEndpoint, MethodQuery, film_id
+from movies.api import fields, paging
+from movies.api.endpoint import operation
+from movies.api.lists import ListEndpoint
+from movies.api.paging import PAGED_FILMS, Page
 from movies.errors import NotFound
 from movies.models import Mark
-from movies.services.catalogue import snapshots
-from movies.services.lists import changes, my_ratings, payloads
-from movies.services.lists.payloads import Data
+from movies.services.base.records import Input, OneOf
+from movies.services.list_parameters.reading import METHOD, SPREAD, ListParameters, N
+from movies.services.lists import browsing, changes, my_ratings, payloads
+from movies.services.lists.payloads import Film
+from movies.services.lists.queries import Query
 from movies.services.ratings import marks, ratings, tastes
 
-
-class OwnRating(serializers.Serializer):
-    movie = shapes.Film()
-    stars = serializers.FloatField()
-    rated_at = serializers.DateTimeField(allow_null=True)
+# The list in which a rating's changes are looked for.
+COMPARED_LIST = ListParameters([N, METHOD, SPREAD])
+MarkKind = Annotated[str, OneOf(Mark.Kind.values)]
 
 
-class OwnRatings(paging.Paged):
-    results = OwnRating(many=True)
+class OwnRating(TypedDict):
+    movie: Film
+    stars: float
+    rated_at: datetime | None
 
 
-class RatingsQuery(FilterQuery):
-    q = fields.text("Only films with a title like this.")
-    stars = fields.Stars(required=False, help_text="Only ratings of these stars.")
-    sort = serializers.ChoiceField(list(my_ratings.SORTS), default="recent")
+class RatingSearch(Input):
+    q: fields.Text = ""
+    """Only films with a title like this."""
+    stars: fields.Stars | None = None
+    """Only ratings of these stars."""
+    sort: Annotated[str, OneOf(my_ratings.SORTS)] = "recent"
 
 
 class SeveralRatings(Input):
-    ratings = fields.given_ratings()
+    ratings: fields.StarsByFilm
 
-
-def _rated(rated: my_ratings.Rated) -> Data:
-    return {"movie": payloads.film(rated.film), "stars": rated.stars, "rated_at": rated.rated_at}
+    example = {"ratings": {"260": 5, "1": 2}}
 
 
 class Ratings(ListEndpoint):
-    @operation("ratings.list", "My ratings", query=RatingsQuery, answer=OwnRatings)
-    def get(self, query: Asked) -> Data:
-        wanted = self.wanted(query, paging.PAGE_SIZE)
+    @operation("ratings.list", "My ratings", takes=PAGED_FILMS)
+    def get(self, query: Query, params: RatingSearch) -> Page[OwnRating]:
         page = my_ratings.page(
-            self.rater,
-            wanted,
-            sort=query["sort"],
-            text=query.get("q", ""),
-            stars=query.get("stars"),
+            self.rater, query, sort=params.sort, text=params.q, stars=params.stars
         )
-        return paging.counted(self.request, list(map(_rated, page.ratings)), wanted.end, page.count)
+        results = [
+            OwnRating(movie=payloads.film(rated.film), stars=rated.stars, rated_at=rated.rated_at)
+            for rated in page.ratings
+        ]
+        return paging.counted(self.request, query, results, page.count)
 
-    @operation("ratings.add", "Rate several films", body=SeveralRatings)
-    def post(self, body: Asked) -> None:
+    @operation("ratings.add", "Rate several films")
+    def post(self, body: SeveralRatings) -> None:
         """All of them or, after an error, none. Other ratings stay as they are."""
-        ratings.rate_many(self.rater, tastes.given(body["ratings"]).ratings)
+        ratings.rate_many(self.rater, tastes.given(body.ratings).ratings)
 
 
-class RatingQuery(MethodQuery):
-    offset = None  # type: ignore[assignment]
-    changes = fields.switch("Say what this did to the first `n` films of the list.")
-    spread = fields.switch("Compare lists in the order that the pages show.")
+class ChangesWanted(Input):
+    changes: bool = False
+    """Say what this did to the first `n` films of the member's list."""
 
 
 class NewRating(Input):
-    stars = fields.Stars()
+    stars: fields.Stars
+
+    example = {"stars": 4.5}
 
 
-class Move(serializers.Serializer):
-    movie = shapes.Film()
-    before = serializers.IntegerField(allow_null=True, help_text="Places count from 1.")
-    after = serializers.IntegerField(allow_null=True)
+class Move(TypedDict):
+    movie: Film
+    before: int | None
+    """Places count from 1."""
+    after: int | None
 
 
-class ListChanges(serializers.Serializer):
-    came_in = Move(many=True)
-    rose = Move(many=True)
-    left = Move(many=True)
+class ListChanges(TypedDict):
+    came_in: list[Move]
+    rose: list[Move]
+    left: list[Move]
 
 
-class RatingOutcome(serializers.Serializer):
-    movie = shapes.Film()
-    stars = shapes.number_or_null()
-    previous = shapes.number_or_null("The stars that were there before.")
-    changes = ListChanges(required=False, help_text="If asked for.")
+class RatingOutcome(TypedDict):
+    movie: Film
+    stars: float | None
+    previous: float | None
+    """The stars that were there before."""
+    changes: NotRequired[ListChanges]
+    """If asked for."""
 
 
 class OneRating(ListEndpoint):
-    @operation("ratings.read", "My rating of a film", answer=OwnRating)
-    def get(self, movie: str) -> Data:
-        film = snapshots.current().catalogue.film(film_id(movie))
+    @operation("ratings.read", "My rating of a film")
+    def get(self, movie: str) -> OwnRating:
+        film = self.film(movie)
         rating = self.rater.ratings.filter(movie=film.id).first()
         if rating is None:
             raise NotFound(f"You have not rated {film}.")
-        return _rated(my_ratings.Rated(film, rating.stars, rating.rated_at))
+        return {"movie": payloads.film(film), "stars": rating.stars, "rated_at": rating.rated_at}
 
-    @operation(
-        "ratings.set", "Rate a film", query=RatingQuery, body=NewRating, answer=RatingOutcome
-    )
-    def put(self, movie: str, query: Asked, body: Asked) -> Data:
-        stars = body["stars"]
-        outcome = self._write(movie, query, lambda film: ratings.rate(self.rater, film, stars))
-        return outcome | {"stars": stars}
+    @operation("ratings.set", "Rate a film", takes=COMPARED_LIST)
+    def put(
+        self, movie: str, query: Query, params: ChangesWanted, body: NewRating
+    ) -> RatingOutcome:
+        """The film leaves the watchlist."""
+        return self._set(movie, body.stars, query if params.changes else None)
 
-    @operation(
-        "ratings.delete",
-        "Remove a rating",
-        query=RatingQuery,
-        responses={200: RatingOutcome, 204: None},
-    )
-    def delete(self, movie: str, query: Asked) -> Response | None:
+    @operation("ratings.delete", "Remove a rating", takes=COMPARED_LIST)
+    def delete(self, movie: str, query: Query, params: ChangesWanted) -> RatingOutcome | None:
         """The answer has a body only with `changes`. Removing no rating is not an error."""
-        outcome = self._write(movie, query, lambda film: ratings.unrate(self.rater, film))
-        return Response(outcome | {"stars": None}) if query["changes"] else None
+        outcome = self._set(movie, None, query if params.changes else None)
+        return outcome if params.changes else None
 
-    def _write(self, movie: str, query: Asked, write: Callable[[int], float | None]) -> Data:
-        film = snapshots.current().catalogue.film(film_id(movie))
-        outcome: Data = {"movie": payloads.film(film)}
-        if not query["changes"]:
-            return outcome | {"previous": write(film.id)}
-        before, wanted = self.taste(), self.wanted(query)
-        wanted.filters.allowed(snapshots.current())  # a bad filter must fail before the write
-        outcome["previous"] = write(film.id)
-        moved = changes.between(before, self.taste(), wanted)
-        return outcome | {"changes": payloads.changes(moved)}
-
-
-with_kinds = extend_schema(
-    parameters=[OpenApiParameter("kind", str, OpenApiParameter.PATH, enum=Mark.Kind.values)]
-)
+    def _set(self, movie: str, stars: float | None, compared_list: Query | None) -> RatingOutcome:
+        film, rater = self.film(movie), self.rater
+        before = self.taste() if compared_list else None
+        previous = ratings.rate(rater, film.id, stars) if stars else ratings.unrate(rater, film.id)
+        outcome = RatingOutcome(movie=payloads.film(film), stars=stars, previous=previous)
+        if compared_list and before:
+            moved = changes.between(before, self.taste(), compared_list)
+            outcome["changes"] = {
+                "came_in": list(map(_move, moved.came_in)),
+                "rose": list(map(_move, moved.rose)),
+                "left": list(map(_move, moved.left)),
+            }
+        return outcome
 
 
-@with_kinds
-class Marks(Endpoint):
-    @operation("marks.list", "Marked films", query=paging.PageQuery, answer=shapes.FilmPage)
-    def get(self, kind: str, query: Asked) -> Data:
+def _move(move: changes.Move) -> Move:
+    return {"movie": payloads.film(move.film), "before": move.before, "after": move.after}
+
+
+class Marks(ListEndpoint):
+    @operation("marks.list", "Marked films", takes=PAGED_FILMS)
+    def get(self, kind: MarkKind, query: Query) -> Page[Film]:
         """Newest first. The kinds are watchlist, seen and hidden (not interested)."""
-        marked = marks.film_ids(self.rater, kind)
-        catalogue = snapshots.current().catalogue
-        return paging.page(
-            self.request, query, marked, lambda id: payloads.film(catalogue.film(id))
-        )
+        page = browsing.in_order(marks.film_ids(self.rater, kind), query)
+        return paging.counted(self.request, query, list(map(payloads.film, page.films)), page.count)
 
 
-@with_kinds
-class OneMark(Endpoint):
+class OneMark(ListEndpoint):
     @operation("marks.set", "Mark a film")
-    def put(self, kind: str, movie: str) -> None:
-        marks.add(self.rater, film_id(movie), kind)
+    def put(self, kind: MarkKind, movie: str) -> None:
+        """A film that is marked as seen or hidden leaves the watchlist."""
+        marks.add(self.rater, self.film(movie).id, kind)
 
     @operation("marks.delete", "Undo a mark")
-    def delete(self, kind: str, movie: str) -> None:
-        marks.remove(self.rater, film_id(movie), kind)
+    def delete(self, kind: MarkKind, movie: str) -> None:
+        marks.remove(self.rater, self.film(movie).id, kind)

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from typing import Any
 
 from django.conf import settings
 from rest_framework.request import Request
@@ -26,7 +25,7 @@ class Allowances:
         self._lock = threading.Lock()
 
     def take(self, caller: object, per_window: int, now: float) -> float:
-        """Spend one call. Returns 0, or else the seconds until there is one to spend."""
+        """Spend one call and return 0, or else return the seconds until there is one to spend."""
         with self._lock:
             if now - self._swept_at > WINDOW_SECONDS:
                 self._full_at = {each: at for each, at in self._full_at.items() if at > now}
@@ -42,7 +41,7 @@ allowances = Allowances()
 
 
 class Throttle(BaseThrottle):
-    def allow_request(self, request: Request, view: Any) -> bool:
+    def allow_request(self, request: Request, view: object) -> bool:
         rate, scope = settings.API_CALLS_PER_MINUTE, scope_of(request)
         if rate <= 0:
             return True

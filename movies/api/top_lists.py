@@ -1,36 +1,38 @@
 """Every user's top N as a file."""
 
+from typing import Annotated
+
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
-from rest_framework import serializers
+from pydantic import Field
 
-from movies.api import access, fields, paging
-from movies.api.endpoint import Endpoint, Input, operation
-from movies.api.jobs import JobState, find, state
-from movies.api.lists import LIST_SIZE, Asked
+from movies.api import access, fields, jobs
+from movies.api.endpoint import Endpoint, operation
 from movies.models import Dataset, Job
 from movies.services.accounts.permissions import Action
+from movies.services.base.records import Input, OneOf
 from movies.services.datasets.inventory import SERVICE
 from movies.services.jobs import queue
-from movies.services.lists.payloads import Data
+from movies.services.lists.queries import LIST_SIZE, MAX_RESULTS
+from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.top_lists import files, lines
 
 
 class TopListsOrder(Input):
-    n = paging.size(LIST_SIZE)
-    method = fields.method()
-    format = serializers.ChoiceField(list(lines.MEDIA_TYPES), default="jsonl")
-    dataset = serializers.CharField(
-        required=False,
-        max_length=64,
-        help_text="Only this data set's users, or `members`. A service key always gets `service`.",
-    )
+    n: int = Field(LIST_SIZE, ge=1, le=MAX_RESULTS)
+    method: fields.Method = DEFAULT_METHOD
+    format: Annotated[str, OneOf(lines.MEDIA_TYPES)] = "jsonl"
+    dataset: str = Field("", min_length=1, max_length=64)
+    """Only this data set's users, or `members`. A service key always gets `service`."""
+
+    example = {"n": 10, "format": "jsonl"}
 
 
-class TopListsJob(JobState):
-    file = serializers.URLField(allow_null=True, help_text="Once it has succeeded, for a day.")
-    users = serializers.IntegerField(allow_null=True)
-    model_version = serializers.IntegerField(allow_null=True)
+class TopListsJob(jobs.JobState):
+    file: str | None
+    """Its address, once it has succeeded, for a day."""
+    users: int | None
+    model_version: int | None
 
 
 class TopListsEndpoint(Endpoint):
@@ -48,9 +50,10 @@ class TopListsEndpoint(Endpoint):
     def visible(self) -> QuerySet[Job]:
         return files.visible(to_service=self.is_service, without_members=self.without_members)
 
-    def show(self, job: Job) -> Data:
+    def show(self, job: Job) -> TopListsJob:
         is_ready = job.state == Job.State.SUCCEEDED
-        return state(job, self.link("api-top-lists", job.pk)) | {
+        return {
+            **jobs.state(job, self.link("api-top-lists", job.pk)),
             "file": self.link("api-top-lists-file", job.pk) if is_ready else None,
             "users": job.result.get("users"),
             "model_version": job.result.get("model_version"),
@@ -58,44 +61,38 @@ class TopListsEndpoint(Endpoint):
 
 
 class TopLists(TopListsEndpoint):
-    @operation(
-        "top-lists.create", "Start a file", body=TopListsOrder, answer=TopListsJob, status=202
-    )
-    def post(self, body: Asked) -> Data:
+    @operation("top-lists.create", "Start a file", status=202)
+    def post(self, body: TopListsOrder) -> TopListsJob:
         """Every user's top `n`. Members' lists are included only for an admin."""
-        order = files.TopListsRequest(
-            **{"dataset": SERVICE, **body} if self.is_service else body,
-            without_members=self.without_members,
-        )
-        if not order.for_service:
+        dataset = body.dataset or (SERVICE if self.is_service else "")
+        if dataset != SERVICE:
             access.require(self.request, Action.SEE_DATASET_USERS)
-        if order.dataset == Dataset.MEMBERS:
+        if dataset == Dataset.MEMBERS:
             access.require(self.request, Action.EXPORT_MEMBERS_LISTS)
+        order = files.TopListsRequest(
+            body.n, body.method, body.format, dataset, self.without_members
+        )
         return self.show(files.request(order))
 
 
 class OneTopLists(TopListsEndpoint):
-    @operation("top-lists.state", "A file's state", answer=TopListsJob)
-    def get(self, id: int) -> Data:
-        return self.show(find(self.visible, id))
+    @operation("top-lists.state", "A file's state")
+    def get(self, id: int) -> TopListsJob:
+        return self.show(jobs.find(self.visible, id))
 
 
 class CancelTopLists(TopListsEndpoint):
-    @operation("top-lists.cancel", "Cancel a file", answer=TopListsJob)
-    def post(self, id: int) -> Data:
-        job = find(self.visible, id)
+    @operation("top-lists.cancel", "Cancel a file")
+    def post(self, id: int) -> TopListsJob:
+        job = jobs.find(self.visible, id)
         queue.cancel(job)
         return self.show(job)
 
 
 class TopListsFile(TopListsEndpoint):
-    @operation(
-        "top-lists.download",
-        "Download a file",
-        responses={(200, media_type): bytes for media_type in lines.MEDIA_TYPES.values()},
-    )
+    @operation("top-lists.download", "Download a file", media_types=lines.MEDIA_TYPES.values())
     def get(self, id: int) -> StreamingHttpResponse:
-        job = find(self.visible, id)
+        job = jobs.find(self.visible, id)
         content, format = files.read(job), job.params["format"]
         headers = {
             "Content-Type": f"{lines.MEDIA_TYPES[format]}; charset=utf-8",

@@ -1,8 +1,8 @@
 """JSON in and out."""
 
 import codecs
-from collections.abc import Iterable
-from typing import IO, Any
+from collections.abc import Iterable, Mapping
+from typing import IO
 
 import orjson
 from rest_framework.exceptions import APIException, ParseError
@@ -24,11 +24,17 @@ class TooLarge(APIException):
 
 
 class JsonParser(BaseParser):
-    """Strict: it refuses NaN, lone surrogates and nesting past 1,024 levels."""
+    """Refuses a body that is too large, NaN, lone surrogates and nesting past 1,024 levels."""
 
     media_type = "application/json"
 
-    def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
+    def parse(
+        self,
+        stream: IO[bytes],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Request] | None = None,
+    ) -> object:
+        assert parser_context
         request = parser_context["request"]
         most = MAX_BULK_BODY_MB if allows(request, Action.SEND_IN_BULK) else MAX_BODY_MB
         if int(request.META["CONTENT_LENGTH"]) > most * 2**20:
@@ -45,7 +51,7 @@ class JsonRenderer(BaseRenderer):
     charset = None
 
     def render(
-        self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None
+        self, data: object, accepted_media_type: object = None, renderer_context: object = None
     ) -> bytes:
         if data is None:
             return b""
@@ -56,7 +62,7 @@ class AlwaysJson(DefaultContentNegotiation):
     """There is one format to answer in, whatever `Accept` says."""
 
     def select_renderer(
-        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: Any = None
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: object = None
     ) -> tuple[BaseRenderer, str]:
         renderer = next(iter(renderers))
         return renderer, renderer.media_type

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import ClassVar
 
-from movies.errors import InvalidInput
+from movies.errors import InvalidFields, InvalidInput
 from movies.management.base import SiteCommand
 from movies.models import Collection
 from movies.services.builds import rankers
@@ -19,7 +19,6 @@ from movies.services.list_parameters.reading import (
     N,
 )
 from movies.services.list_parameters.values import (
-    BadParameters,
     Choice,
     FilmNames,
     Given,
@@ -113,9 +112,9 @@ class QueryCommand(SiteCommand, ABC):
             query = self.list_parameters.read(given, Operator())
             rankers.require(snapshots.current(), query.method)
             return self.listing(given, query)
-        except BadParameters as error:
+        except InvalidFields as error:
             problems = {flag_of[name]: problem for name, problem in error.problems.items()}
-            raise BadParameters(problems) from None
+            raise InvalidFields(problems) from None
 
 
 def _flag(parameter: Parameter[object]) -> str:

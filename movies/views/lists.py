@@ -8,12 +8,11 @@ from functools import cached_property
 from django.http import QueryDict
 
 import recommender
-from movies.errors import InvalidInput
+from movies.errors import InvalidFields, InvalidInput
 from movies.models import Collection
 from movies.services.list_parameters.filters import FILTERS, Caller
 from movies.services.list_parameters.reading import METHOD, ListParameters
 from movies.services.list_parameters.values import (
-    BadParameters,
     Given,
     Parameter,
     Text,
@@ -41,7 +40,7 @@ def _reading(params: QueryDict) -> Iterator[Given]:
     """Yield the address's parameters, without the blank ones that a form's empty controls send."""
     try:
         yield Given({name: list(filter(str.strip, texts)) for name, texts in params.lists()})
-    except BadParameters as error:
+    except InvalidFields as error:
         name, problem = next(iter(error.problems.items()))
         raise InvalidInput(f"The address has a bad “{name}”. {problem}") from None
 
@@ -84,7 +83,7 @@ class ListRequest:
     def query(self) -> Query:
         with _reading(self.params) as given:
             if problems := given.problems([SEARCH, SORT, STARS]):
-                raise BadParameters(problems)
+                raise InvalidFields(problems)
             query = PARAMETERS.read(given, Caller(self.viewer.rater, self.viewer.method))
         return replace(query, n=self.size, offset=(self.page - 1) * self.size, spread=True)
 

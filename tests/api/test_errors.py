@@ -72,11 +72,9 @@ def test_a_byte_order_mark_and_any_accept_header_are_fine(me):
     assert me.put("me/ratings/1/", body, headers={"Accept": "text/html"})["stars"] == 4
 
 
-def test_a_form_a_chunked_body_and_a_large_one_are_told_what_to_send(me):
+def test_a_form_and_a_large_body_are_told_what_to_send(me):
     form = {"content_type": "application/x-www-form-urlencoded", "status": 415}
     assert "application/json" in me.put("me/ratings/1/", b"stars=4", **form)["detail"]
-    chunked = {"headers": {"Transfer-Encoding": "chunked"}, "status": 400}
-    assert "Content-Length" in me.put("me/ratings/1/", **chunked)["detail"]
     assert "4 MB" in me.put("me/ratings/1/", b" " * 5_000_000, status=413)["detail"]
 
 

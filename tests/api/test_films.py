@@ -29,7 +29,7 @@ def test_browsing_sorts_and_counts(visitor):
 def test_a_film_has_the_crowd_s_figures_and_the_member_s_own(visitor, fan):
     film = visitor.get("movies/movielens:260/")
     assert (film["id"], film["ids"], film["me"]) == (STAR_WARS, {"movielens": "260"}, None)
-    count = Rating.objects.filter(movie=STAR_WARS).count()
+    count = Rating.objects.filter(movie=STAR_WARS, rater__user=None).count()
     assert film["ratings"]["count"] == sum(film["ratings"]["spread"]) == count
     fan.put("me/marks/seen/260/")
     own = fan.get("movies/260/")["me"]
@@ -87,6 +87,6 @@ def test_starters_follow_the_picks_and_do_not_come_twice(visitor):
 
 
 def test_an_empty_site_answers_with_empty_lists(db):
-    assert Api().get("movies/") == {"count": 0, "next": None, "results": []}
+    assert Api().get("movies/") == {"count": 0, "next": None, "results": [], "note": None}
     answer = Api().post("recommendations/", {"ratings": {}})
     assert (answer["model_version"], answer["results"]) == (None, [])

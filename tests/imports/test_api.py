@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from rest_framework.test import APIClient
 
-from movies.api import import_shapes as shapes
 from movies.services.accounts import keys
+from tests.api.client import conforms
 from tests.imports.files import letterboxd, text
 from tests.imports.steps import bring, stars
 
@@ -30,12 +30,10 @@ def upload(api, data, **answers):
     return api.post(IMPORTS, {"file": SimpleUploadedFile("mine.csv", data), **answers})
 
 
-def shaped(response, shape):
-    """The body, which has to be as the schema describes it."""
-    body = response.json()
-    assert body.keys() == shape().fields.keys(), body
-    shape(data=body).is_valid(raise_exception=True)
-    return body
+def shaped(response):
+    """Return the body, which has to be as the schema describes it."""
+    conforms(response)
+    return response.json()
 
 
 @pytest.fixture(autouse=True)
@@ -46,27 +44,27 @@ def _address_with_a_domain(api):
 def test_preview_choose_apply_and_undo(api, ann):
     created = upload(api, RATINGS)
     assert created.status_code == 201
-    report = shaped(created, shapes.ImportReport)
+    report = shaped(created)
     assert (report["state"], report["counts"]["unmatched"]) == ("preview", 40)
     assert report["offer"]["name"] == "ml-32m"
-    page = shaped(api.get(report["rows_url"], {"only": "ambiguous"}), shapes.ImportLinePage)
+    page = shaped(api.get(report["rows_url"], {"only": "ambiguous"}))
     (row,) = page["results"]
     assert [film["id"] for film in row["candidates"]] == [838, 26958]
     chosen = api.put(f"{report['rows_url']}{row['number']}/", {"movie": 838}, format="json")
-    assert shaped(chosen, shapes.ImportLine)["effect"] == "new"
+    assert shaped(chosen)["effect"] == "new"
     assert stars(ann) == {}
-    assert shaped(api.post(f"{report['url']}apply/"), shapes.ImportReport)["state"] == "applied"
+    assert shaped(api.post(f"{report['url']}apply/"))["state"] == "applied"
     assert stars(ann) == {6: 4, 838: 3}
-    assert shaped(api.post(f"{report['url']}undo/"), shapes.ImportUndone)["reverted"] == 2
+    assert shaped(api.post(f"{report['url']}undo/"))["reverted"] == 2
     assert api.post(f"{report['url']}undo/").status_code == 409
-    assert shaped(api.get(IMPORTS), shapes.ImportPage)["results"][0]["state"] == "undone"
+    assert shaped(api.get(IMPORTS))["results"][0]["state"] == "undone"
     assert api.delete(report["url"]).status_code == 204
     assert api.get(report["url"]).status_code == 404
 
 
 def test_a_question_is_answered_afterwards_or_with_the_upload(api):
     data = text("Title,Rating", "Heat,4")
-    report = shaped(upload(api, data), shapes.ImportReport)
+    report = shaped(upload(api, data))
     assert report["question"]["name"] == "scale"
     assert api.patch(report["url"], {"scale": 10}, format="json").json()["state"] == "preview"
     assert upload(api, data, scale=10).json()["state"] == "preview"
@@ -99,9 +97,9 @@ def test_staff_add_missing_films(api, ann, make_member):
     url = "/api/v1/missing-films/"
     assert api.get(url).status_code == 403
     staff = calling_as(make_member("boss", is_staff=True, is_superuser=True), "staff")
-    first = shaped(staff.get(url), shapes.MissingFilmPage)["results"][0]
+    first = shaped(staff.get(url))["results"][0]
     assert staff.post(url, {"keys": [first["key"]]}, format="json").json() == {
         "films": 1,
         "rows": 1,
     }
-    assert shaped(staff.post(url, {}, format="json"), shapes.MissingFilmsAdded)["films"] == 39
+    assert shaped(staff.post(url, {}, format="json"))["films"] == 39

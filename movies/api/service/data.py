@@ -1,136 +1,112 @@
 """A service's items, ratings and users."""
 
-from dataclasses import asdict
+from typing import Annotated
 
-from rest_framework import serializers
+from pydantic import Field
 
-from movies.api import paging, shapes
-from movies.api.endpoint import Input, operation
-from movies.api.lists import Asked
-from movies.api.service.shapes import BulkOutcome, Id, Rows, ServiceEndpoint
-from movies.models.films import FIRST_YEAR, LAST_YEAR
-from movies.services.lists.payloads import Data
+from movies.api import paging
+from movies.api.endpoint import operation
+from movies.api.paging import PAGED, Page
+from movies.api.service.endpoint import ServiceEndpoint, unchecked
+from movies.services.base.records import Input
+from movies.services.lists.queries import Query
 from movies.services.service_api import items, users
-from movies.services.service_api.bulk import Outcome
+from movies.services.service_api.bulk import Id, Outcome
+from movies.services.service_api.items import Item
 
-
-def _labels(name: str) -> serializers.ListField:
-    label = serializers.CharField(max_length=items.MAX_LABEL)
-    return serializers.ListField(child=label, max_length=items.MAX_LABELS[name], required=False)
-
-
-class Item(Input):
-    id = Id()
-    title = serializers.CharField(max_length=items.MAX_TITLE, required=False)
-    year = serializers.IntegerField(
-        min_value=FIRST_YEAR, max_value=LAST_YEAR, required=False, allow_null=True
-    )
-    genres = _labels("genres")
-    tags = _labels("tags")
+IdRows = Annotated[list[object], unchecked(list[Id])]
 
 
 class ItemRows(Input):
-    items = Rows(Item())
+    items: Annotated[list[object], unchecked(list[Item])]
+
+    example = {
+        "items": [
+            {"id": "alien", "title": "Alien", "year": 1979, "genres": ["Horror", "Sci-Fi"]},
+            {"id": "aliens", "title": "Aliens", "year": 1986, "genres": ["Action", "Sci-Fi"]},
+            {"id": "amelie", "title": "Amélie", "year": 2001, "genres": ["Romance"]},
+        ]
+    }
 
 
 class ItemIds(Input):
-    items = Rows(Id())
+    items: IdRows
+
+    example = {"items": ["aliens"]}
 
 
-class ItemPage(paging.Paged):
-    results = Item(many=True)
+class ItemsToDelete(ItemIds):
+    example = {"items": ["amelie"]}
 
 
 class Items(ServiceEndpoint):
-    @operation("service.items", "List items", query=paging.PageQuery, answer=ItemPage)
-    def get(self, query: Asked) -> Data:
-        page = paging.page(self.request, query, items.listed(), lambda row: row)
-        facts = items.facts_of([row.movie_id for row in page["results"]])
-        present = [row for row in page["results"] if row.movie_id in facts]
-        return page | {
-            "results": [{"id": row.key, **asdict(facts[row.movie_id])} for row in present]
-        }
+    @operation("service.items", "List items", takes=PAGED)
+    def get(self, query: Query) -> Page[items.StoredItem]:
+        film_of = dict(items.listed().values_list("key", "movie")[query.offset : query.end])
+        results = list(items.stored(film_of).values())
+        return paging.counted(self.request, query, results, items.listed().count())
 
-    @operation("service.upsert_items", "Add or change items", body=ItemRows, answer=BulkOutcome)
-    def post(self, body: Asked) -> Outcome:
+    @operation("service.upsert_items", "Add or change items")
+    def post(self, body: ItemRows) -> Outcome:
         """A field that is left out keeps its value."""
-        return items.upsert(body["items"])
+        return items.upsert(body.items)
 
 
 class DeleteItems(ServiceEndpoint):
-    @operation("service.delete_items", "Delete items", body=ItemIds, answer=BulkOutcome)
-    def post(self, body: Asked) -> Outcome:
+    @operation("service.delete_items", "Delete items")
+    def post(self, body: ItemsToDelete) -> Outcome:
         """The service's ratings of them go too."""
-        return items.delete(body["items"])
-
-
-class Pair(Input):
-    user = Id()
-    item = Id()
-
-
-class ServiceRating(Pair):
-    """Give exactly one of stars, thumb and like."""
-
-    stars = serializers.FloatField(min_value=0, required=False)
-    thumb = serializers.ChoiceField(list(users.THUMBS), required=False)
-    like = serializers.BooleanField(required=False, help_text="Only true.")
-    rated_at = serializers.DateTimeField(required=False, help_text="Unix seconds work too.")
+        return items.delete(body.items)
 
 
 class RatingRows(Input):
-    ratings = Rows(ServiceRating())
-    out_of = serializers.FloatField(
-        min_value=1, max_value=1000, default=5, help_text="The top of the scale of `stars`."
-    )
+    ratings: Annotated[list[object], unchecked(list[users.ServiceRating])]
+    out_of: float = Field(5, ge=1, le=1000)
+    """The top of the scale of `stars`."""
+
+    example = {
+        "ratings": [
+            {"user": "ann", "item": "alien", "stars": 4.5},
+            {"user": "bob", "item": "aliens", "thumb": "up"},
+        ]
+    }
 
 
-class PairRows(Input):
-    ratings = Rows(Pair())
-
-
-class UserQuery(paging.PageQuery):
-    user = Id()
-
-
-class StoredRating(serializers.Serializer):
-    item = serializers.CharField()
-    stars = shapes.number_or_null("As stored, from 0.5 to 5.")
-    rated_at = serializers.DateTimeField(allow_null=True)
-
-
-class StoredRatings(paging.Paged):
-    results = StoredRating(many=True)
+class WhoseRatings(Input):
+    user: Id
 
 
 class Ratings(ServiceEndpoint):
-    @operation("service.ratings", "One user's ratings", query=UserQuery, answer=StoredRatings)
-    def get(self, query: Asked) -> Data:
-        return paging.page(
-            self.request,
-            query,
-            users.ratings_of(query["user"]),
-            lambda it: {"item": it.item, "stars": it.stars, "rated_at": it.rated_at},
-        )
+    @operation("service.ratings", "One user's ratings", takes=PAGED)
+    def get(self, query: Query, params: WhoseRatings) -> Page[users.StoredRating]:
+        return paging.page_of_list(self.request, query, users.ratings_of(params.user))
 
-    @operation("service.rate", "Add or change ratings", body=RatingRows, answer=BulkOutcome)
-    def post(self, body: Asked) -> Outcome:
+    @operation("service.rate", "Add or change ratings")
+    def post(self, body: RatingRows) -> Outcome:
         """They count in the user's very next list. An unknown user is added."""
-        return users.rate(body["ratings"], body["out_of"])
+        return users.rate(body.ratings, body.out_of)
+
+
+class PairRows(Input):
+    ratings: Annotated[list[object], unchecked(list[users.Pair])]
+
+    example = {"ratings": [{"user": "bob", "item": "aliens"}]}
 
 
 class DeleteRatings(ServiceEndpoint):
-    @operation("service.delete_ratings", "Delete ratings", body=PairRows, answer=BulkOutcome)
-    def post(self, body: Asked) -> Outcome:
-        return users.unrate(body["ratings"])
+    @operation("service.delete_ratings", "Delete ratings")
+    def post(self, body: PairRows) -> Outcome:
+        return users.unrate(body.ratings)
 
 
 class UserIds(Input):
-    users = Rows(Id())
+    users: IdRows
+
+    example = {"users": ["bob"]}
 
 
 class DeleteUsers(ServiceEndpoint):
-    @operation("service.delete_users", "Delete users", body=UserIds, answer=BulkOutcome)
-    def post(self, body: Asked) -> Outcome:
+    @operation("service.delete_users", "Delete users")
+    def post(self, body: UserIds) -> Outcome:
         """Their ratings go at once, and leave the next model."""
-        return users.delete(body["users"])
+        return users.delete(body.users)

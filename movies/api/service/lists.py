@@ -1,137 +1,114 @@
 """Lists for a service's users."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Annotated
 
-from rest_framework import serializers
+from pydantic import Field
+from typing_extensions import TypedDict
 
-from movies.api import fields, paging, shapes
 from movies.api.endpoint import operation
-from movies.api.lists import LIST_SIZE, Asked, Facts
-from movies.api.service.shapes import Id, ServiceEndpoint
-from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.api.service.endpoint import ServiceEndpoint
+from movies.services.base.records import Input
 from movies.services.catalogue import snapshots
 from movies.services.list_parameters.filters import FILTERS
-from movies.services.list_parameters.reading import METHOD, OFFSET, ListParameters, N
-from movies.services.list_parameters.values import Given
-from movies.services.lists.payloads import Data
-from movies.services.lists.queries import MAX_RESULTS
+from movies.services.list_parameters.reading import (
+    METHOD,
+    NEIGHBORS_USED,
+    OFFSET,
+    ListParameters,
+    N,
+)
+from movies.services.lists.queries import MAX_RESULTS, Query
 from movies.services.lists.recommending import MAX_BASKET
-from movies.services.service_api.bulk import MAX_ROWS
-from movies.services.service_api.lists import MAX_USERS, ServiceCaller, ServiceLists
+from movies.services.service_api.bulk import MAX_ROWS, Id
+from movies.services.service_api.lists import MAX_USERS, ItemPicks, ServiceLists, UserPicks
+
+ITEM_LIST = ListParameters(
+    [N, OFFSET, METHOD, NEIGHBORS_USED], [each.for_service() for each in FILTERS]
+)
+Ids = Annotated[list[Id], Field(fail_fast=True)]
 
 
-class Ids(fields.Many):
-    separator = None  # an id may hold a comma
+class ListOptions(Input):
+    reasons: bool = True
+    """False leaves out `because`, which is quicker."""
 
-    def __init__(self, most: int, **options: Any) -> None:
-        super().__init__(child=Id(), max_length=most, **options)
-
-
-class Options(paging.PageQuery, Facts):
-    n = paging.size(LIST_SIZE)
-    method = fields.method()
-    collection = serializers.CharField(
-        max_length=MAX_NAME_LENGTH, required=False, help_text="Keep to the collection of this name."
-    )
-    exclude = Ids(MAX_ROWS, required=False, help_text="Items to leave out.")
-    reasons = serializers.BooleanField(default=True, help_text="False is quicker.")
+    def lists(self, query: Query) -> ServiceLists:
+        return ServiceLists(snapshots.current(), query, reasons=self.reasons)
 
 
-class OneUser(Options):
-    user = Id()
+class OneUser(ListOptions):
+    user: Id
 
 
-class ManyUsers(Options):
-    users = Ids(MAX_USERS)
+class ManyUsers(ListOptions):
+    users: Ids = Field(max_length=MAX_USERS)
+
+    example = {"users": ["ann", "bob"], "n": 3}
 
 
-class Candidates(OneUser):
-    n = paging.size(MAX_RESULTS)
-    candidates = Ids(MAX_ROWS)
+class UserList(UserPicks):
+    model_version: int | None
 
 
-class ItemBasket(Options):
-    like = Ids(MAX_BASKET, min_length=1)
-    unlike = Ids(MAX_BASKET, required=False)
-
-
-class ItemReason(serializers.Serializer):
-    item = serializers.CharField()
-    value = serializers.FloatField(help_text="What it added to the score.")
-
-
-class ItemPick(serializers.Serializer):
-    item = serializers.CharField()
-    score = shapes.number_or_null()
-    stars = shapes.number_or_null("Predicted. Null where the data is only likes.")
-    because = ItemReason(many=True, required=False)
-
-
-class ItemPicks(serializers.Serializer):
-    basis = shapes.Basis().fields["basis"]
-    has_more = serializers.BooleanField()
-    results = ItemPick(many=True)
-
-
-class UserPicks(ItemPicks):
-    user = serializers.CharField()
-
-
-class Versioned(serializers.Serializer):
-    model_version = serializers.IntegerField(allow_null=True)
-
-
-class SimilarItems(Versioned, ItemPicks):
-    pass
-
-
-class UserList(Versioned, UserPicks):
-    pass
-
-
-class UserLists(Versioned):
-    users = UserPicks(many=True)
-
-
-class RankedCandidates(UserList):
-    unknown = shapes.strings()
-
-
-def _prepare(asked: Asked, n: int = LIST_SIZE) -> tuple[ServiceLists, Data]:
-    parameters = ListParameters([N, OFFSET, METHOD], [each.for_service() for each in FILTERS], n)
-    query = parameters.read(Given({}, asked), ServiceCaller())
-    lists = ServiceLists(snapshots.current(), query, reasons=asked["reasons"])
-    return lists, {"model_version": lists.snapshot.model_version}
+class UserLists(TypedDict):
+    model_version: int | None
+    users: list[UserPicks]
 
 
 class Recommendations(ServiceEndpoint):
-    @operation("service.recommend", "One user's list", query=OneUser, answer=UserList)
-    def get(self, query: Asked) -> Data:
+    @operation("service.recommend", "One user's list", takes=ITEM_LIST)
+    def get(self, query: Query, params: OneUser) -> UserList:
         """Rated items stay out. An unknown user gets well-liked items."""
-        lists, answer = _prepare(query)
-        return answer | next(lists.recommend([query["user"]]))
+        lists = params.lists(query)
+        (picks,) = lists.recommend([params.user])
+        return {"model_version": lists.snapshot.model_version, **picks}
 
-    @operation("service.recommend_many", "Many users' lists", body=ManyUsers, answer=UserLists)
-    def post(self, body: Asked) -> Data:
-        """In the order asked, all from one model."""
-        lists, answer = _prepare(body)
-        return answer | {"users": list(lists.recommend(body["users"]))}
+    @operation("service.recommend_many", "Many users' lists", takes=ITEM_LIST)
+    def post(self, query: Query, body: ManyUsers) -> UserLists:
+        """In the order asked, all from one model and one state of the catalogue."""
+        lists = body.lists(query)
+        users = list(lists.recommend(body.users))
+        return {"model_version": lists.snapshot.model_version, "users": users}
+
+
+class Candidates(OneUser):
+    candidates: Ids = Field(max_length=MAX_ROWS)
+
+    example = {"user": "ann", "candidates": ["alien", "aliens"]}
+
+
+class RankedCandidates(UserList):
+    unknown: list[str]
+    """The candidates that are not items."""
 
 
 class Rank(ServiceEndpoint):
-    @operation("service.rank", "Rank candidates", body=Candidates, answer=RankedCandidates)
-    def post(self, body: Asked) -> Data:
+    @operation("service.rank", "Rank candidates", takes=replace(ITEM_LIST, default_n=MAX_RESULTS))
+    def post(self, query: Query, body: Candidates) -> RankedCandidates:
         """Only a filter drops a candidate. Those with no score come last."""
-        lists, answer = _prepare(body, MAX_RESULTS)
-        return (
-            answer
-            | lists.rank(body["user"], body["candidates"])
-            | {"unknown": lists.unknown(body["candidates"])}
-        )
+        lists = body.lists(query)
+        return {
+            "model_version": lists.snapshot.model_version,
+            **lists.rank(body.user, body.candidates),
+            "unknown": lists.unknown(body.candidates),
+        }
+
+
+class ItemBasket(ListOptions):
+    like: Ids = Field(min_length=1, max_length=MAX_BASKET)
+    unlike: Ids = Field([], max_length=MAX_BASKET)
+
+    example = {"like": ["alien"]}
+
+
+class SimilarItems(ItemPicks):
+    model_version: int | None
 
 
 class Similar(ServiceEndpoint):
-    @operation("service.similar", "Items like others", body=ItemBasket, answer=SimilarItems)
-    def post(self, body: Asked) -> Data:
-        lists, answer = _prepare(body)
-        return answer | lists.similar(body["like"], body.get("unlike", ()))
+    @operation("service.similar", "Items like others", takes=ITEM_LIST)
+    def post(self, query: Query, body: ItemBasket) -> SimilarItems:
+        lists = body.lists(query)
+        picks = lists.similar(body.like, body.unlike)
+        return {"model_version": lists.snapshot.model_version, **picks}

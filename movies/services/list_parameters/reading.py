@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import recommender
-from movies.errors import InvalidInput
+from movies.errors import InvalidFields, InvalidInput
 from movies.services.list_parameters import filters
 from movies.services.list_parameters.filters import FILTERS, Caller, Filter
 from movies.services.list_parameters.values import (
-    BadParameters,
     Choice,
     Given,
     Parameter,
@@ -56,8 +55,8 @@ class ListParameters:
                 parts=given.one(PARTS, False),
                 filters=self._read_filters(given, caller),
             )
-        except BadParameters:
-            raise BadParameters(given.problems(self.by_name.values())) from None
+        except InvalidFields:
+            raise InvalidFields(given.problems(self.by_name.values())) from None
 
     def _read_filters(self, given: Given, caller: Caller) -> Filters:
         first = max(given.all(filters.year_from.parameter), default=filters.YEAR.least)

@@ -6,20 +6,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
 
-from movies.errors import InvalidInput
+from movies.errors import InvalidFields, InvalidInput
 from movies.services.base.inputs import check_choice
 
 T = TypeVar("T", covariant=True)
 Default = TypeVar("Default")
 JsonSchema = dict[str, object]
 
-
-class BadParameters(InvalidInput):
-    """Says what is wrong with each faulty parameter, so that an interface can word it its way."""
-
-    def __init__(self, problems: dict[str, str]) -> None:
-        super().__init__(" ".join(f"{name}: {problem}" for name, problem in problems.items()))
-        self.problems = problems
+# A blank is an error, or else `collection=$UNSET` in a script would quietly lift the filter.
+BLANK = "Give it a value, or leave it out."
+REPEATED = "It is given more than once, with different values."
 
 
 class Kind(ABC, Generic[T]):
@@ -180,11 +176,11 @@ class Given:
 
     def problems(self, parameters: Iterable[Parameter[object]]) -> dict[str, str]:
         """Return the fault of each of these parameters that has one."""
-        problems = {}
+        problems: dict[str, str] = {}
         for parameter in parameters:
             try:
                 self.all(parameter)
-            except BadParameters as error:
+            except InvalidFields as error:
                 problems |= error.problems
         return problems
 
@@ -194,16 +190,15 @@ class Given:
             return []
         texts = dict.fromkeys(part for text in self.texts[name] for part in kind.split(text))
         try:
-            # Otherwise `collection=$UNSET` in a script would quietly lift the filter.
             if "" in texts:
-                raise InvalidInput("Give it a value, or leave it out.")
+                raise InvalidInput(BLANK)
             if parameter.most > 1:
                 _check_count(len(texts), parameter.most)
             values = list(dict.fromkeys(map(kind.read, texts)))
             if len(values) > parameter.most:
-                raise InvalidInput("It is given more than once, with different values.")
+                raise InvalidInput(REPEATED)
         except InvalidInput as error:
-            raise BadParameters({name: str(error)}) from None
+            raise InvalidFields({name: str(error)}) from None
         return values
 
     def _from_json(self, parameter: Parameter[T]) -> list[T]:
@@ -219,7 +214,7 @@ class Given:
                 path = f"{parameter.name}.{place}"
                 values.append(parameter.kind.read_json(each))
         except InvalidInput as error:
-            raise BadParameters({path: str(error)}) from None
+            raise InvalidFields({path: str(error)}) from None
         return values
 
 

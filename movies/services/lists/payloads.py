@@ -1,46 +1,72 @@
-"""Lists as plain data: the one JSON shape that the API and the commands share."""
+"""Lists as plain data: the JSON that the API and the commands share.
 
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+The API's schema is made from these classes, and publishes their docstrings.
+"""
 
-from movies.services.catalogue.arrays import Film
-from movies.services.lists.listings import Entry, Listing, Term
+from typing import NotRequired
 
-if TYPE_CHECKING:
-    from movies.services.lists.changes import Changes, Move
-    from movies.services.lists.profiles import Difference, Profile
+from typing_extensions import TypedDict  # pydantic reads only this one before Python 3.12
 
-Data = dict[str, Any]
+from movies.services.catalogue.arrays import CatalogueFilm
+from movies.services.lists.listings import Basis, Entry, Listing, Term
 
 
-def film(film: Film) -> Data:
-    return {"id": film.id, "title": film.title, "year": film.year, "genres": list(film.genres)}
+class Film(TypedDict):
+    id: int
+    title: str
+    year: int | None
+    genres: tuple[str, ...]
 
 
-def term(term: Term) -> Data:
-    return {
-        "value": term.value,
-        "label": term.label,
-        "movie": film(term.film) if term.film else None,
-        "rating": term.rating,
-        "weight": term.weight,
-        "factor": term.factor,
-    }
+class Part(TypedDict):
+    """One term of a score: a film's weight x factor, or a prior that has no film."""
+
+    value: float
+    label: str
+    movie: Film | None
+    rating: float | None
+    """The stars given to that film."""
+    weight: float | None
+    factor: float | None
 
 
-def entry(entry: Entry, *, parts: bool = False) -> Data:
-    data: Data = {
+class Pick(TypedDict):
+    movie: Film
+    score: float | None
+    """Null where the method has no answer."""
+    stars: float | None
+    """Predicted, from 0.5 to 5."""
+    because: list[Part]
+    """Up to three liked films that raised the score most."""
+    parts: NotRequired[list[Part]]
+    """If asked for. They add up to the score."""
+
+
+class Picks(TypedDict):
+    model_version: int | None
+    method: str
+    basis: Basis
+    """`popular` if there were no ratings or no model to go by."""
+    results: list[Pick]
+
+
+def film(film: CatalogueFilm) -> Film:
+    return {"id": film.id, "title": film.title, "year": film.year, "genres": film.genres}
+
+
+def entry(entry: Entry, *, parts: bool = False) -> Pick:
+    pick: Pick = {
         "movie": film(entry.film),
         "score": entry.score,
         "stars": entry.stars,
-        "because": [term(each) for each in entry.because],
+        "because": [_part(term) for term in entry.because],
     }
     if parts:
-        data["parts"] = [term(each) for each in entry.parts]
-    return data
+        pick["parts"] = [_part(term) for term in entry.parts]
+    return pick
 
 
-def listing(listing: Listing, *, parts: bool = False) -> Data:
+def listing(listing: Listing, *, parts: bool = False) -> Picks:
     return {
         "model_version": listing.model_version,
         "method": listing.method,
@@ -49,25 +75,12 @@ def listing(listing: Listing, *, parts: bool = False) -> Data:
     }
 
 
-def changes(changes: "Changes") -> Data:
-    def moves(found: "list[Move]") -> list[Data]:
-        return [{"movie": film(it.film), "before": it.before, "after": it.after} for it in found]
-
-    return {name: moves(getattr(changes, name)) for name in ("came_in", "rose", "left")}
-
-
-def profile(profile: "Profile") -> Data:
-    def differences(found: "list[Difference]") -> list[Data]:
-        return [
-            {"movie": film(it.film), "stars": it.stars, "crowd_average": it.crowd_average}
-            for it in found
-        ]
-
+def _part(term: Term) -> Part:
     return {
-        "overall": asdict(profile.overall) if profile.overall else None,
-        "by_stars": [{"stars": stars, "count": count} for stars, count in profile.by_stars.items()],
-        "by_genre": [asdict(group) for group in profile.by_genre],
-        "by_decade": [asdict(group) for group in profile.by_decade],
-        "liked_more": differences(profile.liked_more),
-        "liked_less": differences(profile.liked_less),
+        "value": term.value,
+        "label": term.label,
+        "movie": film(term.film) if term.film else None,
+        "rating": term.rating,
+        "weight": term.weight,
+        "factor": term.factor,
     }

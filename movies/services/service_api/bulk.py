@@ -1,8 +1,11 @@
 """Bulk calls: each row is checked alone, and a bad one never stops the rest."""
 
-from collections.abc import Callable, Mapping, Sequence
+from bisect import insort
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Annotated, TypeVar
+
+from pydantic import PlainValidator, WithJsonSchema
 
 from movies.errors import InvalidInput, UserError
 
@@ -13,53 +16,56 @@ MAX_ID_LENGTH = 200
 
 @dataclass(frozen=True)
 class RowError:
-    row: int  # counted from 0
+    row: int
+    """Its place in the list that was sent, from 0."""
     code: str
     detail: str
 
 
 @dataclass
 class Outcome:
+    """What became of a bulk call's rows."""
+
     accepted: int = 0
-    changed: int = 0  # 0 when a call is repeated
+    """Rows without an error."""
+    changed: int = 0
+    """0 when a call is repeated."""
     errors: list[RowError] = field(default_factory=list)
 
-    def sift(self, rows: Sequence[Any], read: Callable[[Any], T]) -> list[T]:
-        """What `read` makes of the rows that it accepts. The others are noted as errors."""
-        if len(rows) > MAX_ROWS:
-            raise InvalidInput(f"Send at most {MAX_ROWS:,} rows a call, not {len(rows):,}.")
-        good = []
-        for number, row in enumerate(rows):
+    def sift(self, rows: Sequence[object], read: Callable[[object], T]) -> dict[int, T]:
+        """Return what `read` makes of each row, by its place. Rows that it refuses are reported."""
+        self.accepted = len(rows)
+        good = {}
+        for place, row in enumerate(rows):
             try:
-                good.append(read(row))
+                good[place] = read(row)
             except UserError as error:
-                self.errors.append(RowError(number, error.code, str(error)))
-        self.accepted = len(good)
+                self.reject(place, error)
         return good
 
-
-def is_text(value: object, most: int = MAX_ID_LENGTH) -> bool:
-    return isinstance(value, str) and 0 < len(value) <= most and value.isprintable()
-
-
-def text(value: Any, name: str = "An id", most: int = MAX_ID_LENGTH) -> str:
-    if not is_text(value, most):
-        raise InvalidInput(
-            f"{name} must be a string of 1 to {most} printable characters, not {shown(value)}."
-        )
-    return value
+    def reject(self, place: int, error: UserError) -> None:
+        self.accepted -= 1
+        insort(self.errors, RowError(place, error.code, str(error)), key=lambda each: each.row)
 
 
-def record(row: object, names: Sequence[str]) -> Mapping[str, Any]:
-    if not isinstance(row, dict):
-        raise InvalidInput(f"A row must be an object, not {shown(row)}.")
-    for name in row:
-        if name not in names:
-            raise InvalidInput(f"Unknown field {shown(name)}. There are: {', '.join(names)}.")
-    return row
+def printable(value: object, longest: int = MAX_ID_LENGTH) -> str:
+    """Return the value if it is a short, printable string. Otherwise raise `ValueError`."""
+    if isinstance(value, str) and 0 < len(value) <= longest and value.isprintable():
+        return value
+    shown = {list: "a list", dict: "an object"}.get(type(value)) or repr(value)[:60]
+    raise ValueError(f"It must be a string of 1 to {longest} printable characters, not {shown}.")
 
 
-def shown(value: object) -> str:
-    if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "an object"
-    return "nothing" if value is None else repr(value)[:60]
+def read_id(row: object) -> str:
+    """Return the id in a row that is nothing but an id."""
+    try:
+        return printable(row)
+    except ValueError as error:
+        raise InvalidInput(f"id: {error}") from None
+
+
+Id = Annotated[
+    str,
+    PlainValidator(printable),
+    WithJsonSchema({"type": "string", "minLength": 1, "maxLength": MAX_ID_LENGTH}),
+]

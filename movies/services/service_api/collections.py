@@ -14,10 +14,10 @@ from movies.services.sharing import collections
 
 
 def get(name: str) -> Collection:
-    found = collections.visible(None).filter(name=clean_name(name)).first()
-    if found is None:
+    collection = collections.visible(None).filter(name=clean_name(name)).first()
+    if collection is None:
         raise NotFound(f"There is no collection named {name[:100]!r}.")
-    return found
+    return collection
 
 
 def items_in(collection: Collection) -> list[str]:
@@ -28,27 +28,27 @@ def items_in(collection: Collection) -> list[str]:
 def put(name: str, items: Sequence[object], *, replace: bool) -> Outcome:
     """Add items to a collection, made if need be. With `replace`, its other items leave."""
     outcome, known = Outcome(), ids.items(snapshots.current())
-
-    def read(value: object) -> int:
-        if (item := bulk.text(value)) not in known.film_of:
-            raise ids.unknown_item(item)
-        return known.film_of[item]
-
-    wanted = set(outcome.sift(items, read))
+    named = outcome.sift(items, bulk.read_id)
     with transaction.atomic():
-        found = Collection.objects.select_for_update().filter(owner=None, name=clean_name(name))
-        collection = found.first() or collections.create(None, name)
+        film_of = {item: known.film_of[item] for item in named.values() if item in known.film_of}
+        _, film_of = ids.hold({}, film_of)
+        for place, item in named.items():
+            if item not in film_of:
+                outcome.reject(place, ids.unknown_item(item))
+        same_name = Collection.objects.select_for_update().filter(owner=None, name=clean_name(name))
+        collection = same_name.first() or collections.create(None, name)
         present = known.item_of.keys() & collections.film_ids(collection)
-        leaving = present - wanted if replace else set()
-        collections.add_films(collection, list(wanted - present))
+        arriving = set(film_of.values()) - present
+        leaving = present.difference(film_of.values()) if replace else set()
+        collections.add_films(collection, list(arriving))
         collections.remove_films(collection, list(leaving))
-    outcome.changed = len(wanted - present) + len(leaving)
+    outcome.changed = len(arriving) + len(leaving)
     return outcome
 
 
 def take_out(name: str, items: Sequence[object]) -> Outcome:
     outcome, collection = Outcome(), get(name)
-    named = ids.films_of(outcome.sift(items, bulk.text)).values()
+    named = ids.items(snapshots.current()).films(outcome.sift(items, bulk.read_id).values())
     leaving = set(named).intersection(collections.film_ids(collection))
     collections.remove_films(collection, list(leaving))
     outcome.changed = len(leaving)

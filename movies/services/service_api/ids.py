@@ -1,7 +1,8 @@
 """From a service's ids to films and raters, and back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from movies.services.base import sql
 from movies.services.base.memo import PerProcess
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.datasets.inventory import SERVICE
-from movies.services.ratings import raters
+from movies.services.ratings import raters, ratings
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +21,7 @@ class Items:
     mask: np.ndarray  # over the catalogue's positions
 
     def films(self, items: Iterable[str]) -> list[int]:
-        """The films of those items that are known."""
+        """Return the films of those items that are known."""
         return [self.film_of[item] for item in items if item in self.film_of]
 
 
@@ -28,11 +29,15 @@ _items = PerProcess[Items]()
 
 
 def items(snapshot: Snapshot) -> Items:
-    """Every item, kept in memory for making lists."""
+    """Return the snapshot's items, which each process keeps in memory for making lists."""
 
     def read() -> Items:
-        query = "SELECT key, movie_id FROM movies_externalid WHERE source = %s"
-        film_of = dict(sql.rows(query, [SERVICE]))
+        query = "SELECT key, movie_id FROM movies_externalid WHERE source = %s ORDER BY id DESC"
+        rows = sql.rows(query, [SERVICE])
+        # The table may already be ahead of the snapshot, whose films alone can be listed.
+        in_snapshot = snapshot.catalogue.positions(film for _, film in rows) >= 0
+        film_of = dict(compress(rows, in_snapshot))
+        # A merged film can have two ids. The older one comes last, and so names it.
         item_of = {film: item for item, film in film_of.items()}
         return Items(film_of, item_of, snapshot.catalogue.mask(item_of))
 
@@ -40,7 +45,7 @@ def items(snapshot: Snapshot) -> Items:
 
 
 def films_of(items: Iterable[str]) -> dict[str, int]:
-    """Asks the database, so that a run of writes does not reload the catalogue after each."""
+    """Return the films of the known items from the database, so that writes load no catalogue."""
     return _by_key("SELECT key, movie_id FROM movies_externalid WHERE source = %s", items)
 
 
@@ -49,7 +54,7 @@ def unknown_item(item: str) -> NotFound:
 
 
 def raters_of(users: Iterable[str]) -> dict[str, int]:
-    """The raters of those users who are known. Members are in another data set."""
+    """Return the raters of those users who are known. Members are in another data set."""
     return _by_key(
         "SELECT r.key, r.id FROM movies_rater r JOIN movies_dataset d ON d.id = r.dataset_id"
         " WHERE d.name = %s AND d.state = 'active'",
@@ -58,22 +63,34 @@ def raters_of(users: Iterable[str]) -> dict[str, int]:
 
 
 def add_users(users: set[str]) -> dict[str, int]:
-    """Every user's rater, made where there is none."""
-    found = raters_of(users)
-    if new := sorted(users - found.keys()):
+    """Return every user's rater, made where there is none."""
+    rater_of = raters_of(users)
+    if new := sorted(users - rater_of.keys()):
         dataset = raters.active_dataset(SERVICE)
         sql.execute_many(
             "INSERT INTO movies_rater (dataset_id, key, method) VALUES (%s, %s, '')"
             " ON CONFLICT DO NOTHING",
             [(dataset.pk, user) for user in new],
         )
-        found |= raters_of(new)
-    return found
+        rater_of |= raters_of(new)
+    return rater_of
+
+
+def hold(
+    rater_of: Mapping[str, int], film_of: Mapping[str, int]
+) -> tuple[dict[str, int], dict[str, int]]:
+    """Return those of the users and items that still exist, and keep them so until the commit."""
+    locked = ratings.lock(rater_of.values(), film_of.values())
+    # A deleted item's film stays if members use it, so its id has to be looked up again.
+    return (
+        {user: rater for user, rater in rater_of.items() if rater in locked.dataset_of},
+        {item: film for item, film in films_of(film_of).items() if film == film_of[item]},
+    )
 
 
 def _by_key(query: str, keys: Iterable[str]) -> dict[str, int]:
-    found: dict[str, int] = {}
+    id_of: dict[str, int] = {}
     for batch in sql.batches(list(set(keys))):
         marks = ", ".join(["%s"] * len(batch))
-        found.update(sql.rows(f"{query} AND key IN ({marks})", [SERVICE, *batch]))
-    return found
+        id_of.update(sql.rows(f"{query} AND key IN ({marks})", [SERVICE, *batch]))
+    return id_of

@@ -2,39 +2,65 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Annotated
 
 from django.db import transaction
 from django.db.models import QuerySet
+from pydantic import AfterValidator, Field
 
 from movies.errors import InvalidInput
-from movies.models import ExternalId, Genre, Movie, Rating, Site
+from movies.models import ExternalId, Genre, Movie, Site
 from movies.models.films import FIRST_YEAR, LAST_YEAR
 from movies.services.base import sql
+from movies.services.base.records import Input
 from movies.services.catalogue import films
 from movies.services.datasets.inventory import SERVICE
 from movies.services.ratings import ratings
 from movies.services.service_api import bulk, ids
-from movies.services.service_api.bulk import Outcome
+from movies.services.service_api.bulk import Id, Outcome
 
-FIELDS = ("id", "title", "year", "genres", "tags")
-MAX_TITLE = 500
 MAX_SITE_GENRES = 500
-MAX_LABEL = 100
-MAX_LABELS = {"genres": 20, "tags": 100}
+
+
+def _one_line(text: str, *, longest: int) -> str:
+    return bulk.printable(" ".join(text.split()), longest)
+
+
+def _each_once(labels: list[str]) -> list[str]:
+    return list(dict.fromkeys(labels))
+
+
+Title = Annotated[str, AfterValidator(partial(_one_line, longest=500))]
+Label = Annotated[str, AfterValidator(partial(_one_line, longest=100))]
+# Tags are stored in lower case, whichever way they arrive.
+Tag = Annotated[Label, AfterValidator(str.lower)]
+
+
+class Item(Input):
+    """A row that adds an item, or changes the fields that it gives."""
+
+    id: Id
+    title: Title = ""
+    year: int | None = Field(None, ge=FIRST_YEAR, le=LAST_YEAR)
+    genres: Annotated[list[Label], Field(max_length=20), AfterValidator(_each_once)] = []
+    tags: Annotated[list[Tag], Field(max_length=100), AfterValidator(_each_once)] = []
 
 
 @dataclass(frozen=True, slots=True)
-class Facts:
+class StoredItem:
+    """An item as it is stored."""
+
+    id: str
     title: str
     year: int | None = None
-    genres: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
+    genres: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
 
-    def key(self) -> tuple[object, ...]:
-        """Genres have no order, and those that differ only in case are the same."""
+    def facts(self) -> tuple[object, ...]:
+        """Return what two equal items share. The order and case of their genres do not count."""
         return self.title, self.year, {name.casefold() for name in self.genres}, self.tags
 
 
@@ -45,105 +71,91 @@ def listed() -> QuerySet[ExternalId]:
 def upsert(rows: Sequence[object]) -> Outcome:
     """Add items, or change the fields given. A new item without a title is called by its id."""
     outcome = Outcome()
-    given: dict[str, dict[str, Any]] = defaultdict(dict)
-    genres = {name.casefold() for name in Genre.objects.values_list("name", flat=True)}
-    for item, values in outcome.sift(rows, lambda row: _read(row, genres)):
-        given[item] |= values
+    site_genres = {name.casefold() for name in Genre.objects.values_list("name", flat=True)}
+    given = outcome.sift(rows, lambda row: _read(row, site_genres)).values()
     Site.load()
     with transaction.atomic():
+        # Films are locked before the site's row, as in every writer that locks both.
+        films.lock(list(ids.films_of(item.id for item in given).values()))
         Site.objects.select_for_update().get()  # two calls must not both add one item
-        film_of = ids.films_of(given)
-        before = facts_of(list(film_of.values()))
-        new = [item for item in given if item not in film_of]
-        film_of |= zip(new, films.new_ids(len(new)), strict=True)
-        after = {}
-        for item, values in given.items():
-            old = before.get(film_of[item])
-            facts = replace(old or Facts(item), **values)
-            if old is None or facts.key() != old.key():
-                after[film_of[item]] = facts
-        if after:
-            _write(after, {item: film_of[item] for item in new})
-    outcome.changed = len(after)
+        film_of = ids.films_of(item.id for item in given)
+        before = stored(film_of)
+        after = dict(before)
+        for item in given:
+            old = after.get(item.id) or StoredItem(item.id, title=item.id)
+            after[item.id] = replace(old, **item.model_dump(exclude_unset=True))
+        new = [id for id in after if id not in before]
+        changed = [
+            item
+            for id, item in after.items()
+            if id not in before or item.facts() != before[id].facts()
+        ]
+        if changed:
+            _write(changed, film_of | dict(zip(new, films.new_ids(len(new)), strict=True)), new)
+    outcome.changed = len(changed)
     return outcome
 
 
 def delete(items: Sequence[object]) -> Outcome:
     """Delete items with the service's ratings of them. A film that others use stays, for them."""
     outcome = Outcome()
-    named = outcome.sift(items, bulk.text)
+    named = outcome.sift(items, bulk.read_id).values()
     with transaction.atomic():
-        movie_ids = list(ids.films_of(named).values())
-        films.lock(movie_ids)
+        film_of = ids.films_of(named)
+        films.lock(list(film_of.values()))
+        for batch in sql.batches(list(film_of)):
+            outcome.changed += listed().filter(key__in=batch).delete()[0]
+        # A merged film can have a second id, and then only loses this one.
+        orphans = set(film_of.values())
+        for batch in sql.batches(list(orphans)):
+            orphans.difference_update(
+                listed().filter(movie__in=batch).values_list("movie", flat=True)
+            )
+        movie_ids = sorted(orphans)
         shared = films.in_use(
             movie_ids,
-            except_sources=[SERVICE],
             except_dataset=SERVICE,
             except_site_collections=True,
         )
-        for batch in sql.batches(sorted(shared)):
-            theirs = Rating.objects.filter(movie__in=batch, rater__dataset__name=SERVICE)
-            pairs = theirs.values_list("rater_id", "movie_id")
-            ratings.apply([ratings.Change(*pair, None) for pair in pairs])
-            listed().filter(movie__in=batch).delete()
-        if movie_ids:
+        ratings.delete_of_films(SERVICE, sorted(shared))
+        if film_of:
             films.delete([film for film in movie_ids if film not in shared])
-    outcome.changed = len(movie_ids)
     return outcome
 
 
-def facts_of(movie_ids: Sequence[int]) -> dict[int, Facts]:
-    found = {}
-    for batch in sql.batches(movie_ids):
-        genres = defaultdict(list)
+def stored(film_of: Mapping[str, int]) -> dict[str, StoredItem]:
+    """Return these items by id, in the order given, without any that has just been deleted."""
+    genres_of, facts_of = defaultdict(list), {}
+    for batch in sql.batches(list(film_of.values())):
         links = Movie.genres.through.objects.filter(movie__in=batch)
         for film, name in links.values_list("movie_id", "genre__name"):
-            genres[film].append(name)
+            genres_of[film].append(name)
         rows = Movie.objects.filter(pk__in=batch).values_list("id", "title", "year", "tags")
         for film, title, year, tags in rows:
-            found[film] = Facts(title, year, tuple(sorted(genres[film])), tuple(tags))
-    return found
+            facts_of[film] = (title, year, sorted(genres_of[film]), tags)
+    return {id: StoredItem(id, *facts_of[film]) for id, film in film_of.items() if film in facts_of}
 
 
-def _read(row: object, genres: set[str]) -> tuple[str, dict[str, Any]]:
-    """`genres` are the site's, in lower case. The row's are added to them."""
-    values = dict(bulk.record(row, FIELDS))
-    item = bulk.text(values.pop("id", None), "id")
-    if "title" in values:
-        values["title"] = _words(values["title"], "title", MAX_TITLE)
-    year = values.get("year")
-    if year is not None and not (type(year) is int and FIRST_YEAR <= year <= LAST_YEAR):
-        raise InvalidInput(
-            f"year must be a whole number from {FIRST_YEAR} to {LAST_YEAR}, not {bulk.shown(year)}."
-        )
-    for name, most in MAX_LABELS.items():
-        if name in values:
-            if not isinstance(values[name], list) or len(values[name]) > most:
-                raise InvalidInput(f"{name} must be a list of at most {most} strings.")
-            labels = (_words(label, f"Each of {name}", MAX_LABEL) for label in values[name])
-            # Tags are stored in lower case, whichever way they arrive.
-            values[name] = tuple(dict.fromkeys(map(str.lower if name == "tags" else str, labels)))
-    if new := {name.casefold() for name in values.get("genres", ())} - genres:
-        if len(genres) + len(new) > MAX_SITE_GENRES:
-            raise InvalidInput(f"A site has at most {MAX_SITE_GENRES} genres. Use tags for more.")
-        genres |= new
-    return item, values
+def _read(row: object, site_genres: set[str]) -> Item:
+    """Check a row, and add its genres to the site's, which are in lower case."""
+    item = Item.parse(row)
+    new = {name.casefold() for name in item.genres} - site_genres
+    if new and len(site_genres) + len(new) > MAX_SITE_GENRES:
+        raise InvalidInput(f"A site has at most {MAX_SITE_GENRES} genres. Use tags for more.")
+    site_genres |= new
+    return item
 
 
-def _words(value: object, name: str, most: int) -> str:
-    return bulk.text(" ".join(value.split()) if isinstance(value, str) else value, name, most)
-
-
-def _write(facts_of: dict[int, Facts], new: dict[str, int]) -> None:
+def _write(items: Sequence[StoredItem], film_of: Mapping[str, int], new: Iterable[str]) -> None:
     sql.execute_many(
         "INSERT INTO movies_movie (id, title, year, tags, aliases) VALUES (%s, %s, %s, %s, '[]')"
         " ON CONFLICT (id) DO UPDATE"
         " SET title = excluded.title, year = excluded.year, tags = excluded.tags",
-        [(film, it.title, it.year, json.dumps(it.tags)) for film, it in facts_of.items()],
+        [(film_of[item.id], item.title, item.year, json.dumps(item.tags)) for item in items],
     )
     sql.execute_many(
         "INSERT INTO movies_externalid (source, key, movie_id) VALUES (%s, %s, %s)",
-        [(SERVICE, item, film) for item, film in new.items()],
+        [(SERVICE, id, film_of[id]) for id in new],
     )
-    films.set_genres({film: facts.genres for film, facts in facts_of.items()})
+    films.set_genres({film_of[item.id]: item.genres for item in items})
     films.changed()

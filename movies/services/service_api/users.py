@@ -1,122 +1,151 @@
 """A service's users and their ratings. A user exists from their first rating on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Annotated, Literal, NamedTuple
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
+from pydantic import PlainValidator
+from typing_extensions import TypedDict
 
-from movies.errors import InvalidInput
+from movies.errors import InvalidInput, NotFound
 from movies.models import Rating
 from movies.services.base import sql
+from movies.services.base.records import Input
 from movies.services.ratings import ratings
 from movies.services.ratings.ratings import Change
 from movies.services.service_api import bulk, ids, items
-from movies.services.service_api.bulk import Outcome
+from movies.services.service_api.bulk import Id, Outcome
 from movies.stars import THUMB_DOWN, THUMB_UP, from_scale
 
-KINDS = ("stars", "thumb", "like")
-FIELDS = ("user", "item", *KINDS, "rated_at")
-THUMBS = {"up": THUMB_UP, "down": THUMB_DOWN}
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
 CLOCK_SLACK = timedelta(days=2)
 # Users deleted in one transaction: few enough that other writers hardly wait.
 DELETE_TOGETHER = 100
 
 
-def rate(rows: Sequence[Any], out_of: float = 5) -> Outcome:
-    """Store ratings. Of two for one user and item, the one sent last wins."""
-    outcome, now = Outcome(), timezone.now()
-    named = (row.get("item", "") for row in rows[: bulk.MAX_ROWS] if isinstance(row, dict))
-    film_of = ids.films_of(item for item in named if bulk.is_text(item))
+def _read_moment(value: object) -> datetime:
+    with suppress(ValueError, OverflowError, OSError):
+        moment = None
+        if isinstance(value, str):
+            moment = datetime.fromisoformat(value)
+            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        elif isinstance(value, int | float) and not isinstance(value, bool):
+            moment = datetime.fromtimestamp(value, UTC)
+        if moment and EARLIEST <= moment <= timezone.now() + CLOCK_SLACK:
+            return moment
+    raise ValueError("It must be a time from 1970 until now, in ISO 8601 or Unix seconds.")
 
-    def read(row: Any) -> tuple[str, int, int, datetime | None]:
-        user, item = _pair(row, FIELDS)
-        value, moment = _half_stars(row, out_of), _moment(row.get("rated_at"), now)
-        if item not in film_of:
-            raise ids.unknown_item(item)
-        return user, film_of[item], value, moment
 
-    if good := outcome.sift(rows, read):
-        with transaction.atomic():
-            rater_of = ids.add_users({row[0] for row in good})
-            changes = [Change(rater_of[user], *rest) for user, *rest in good]  # type: ignore[arg-type]
-            before = ratings.apply(changes, undated_at=now)
-        after = {(each.rater_id, each.movie_id): each.half_stars for each in changes}
-        outcome.changed = sum(before.get(pair) != value for pair, value in after.items())
+Moment = Annotated[datetime, PlainValidator(_read_moment, json_schema_input_type=datetime | float)]
+
+
+class Pair(Input):
+    user: Id
+    item: Id
+
+
+class ServiceRating(Pair):
+    """Give exactly one of stars, thumb and like."""
+
+    stars: float | None = None
+    thumb: Literal["up", "down"] | None = None
+    like: bool | None = None
+    """Only true."""
+    rated_at: Moment | None = None
+    """ISO 8601 or Unix seconds. By default it is now."""
+
+    def half_stars(self, out_of: float) -> int:
+        if (self.stars, self.thumb, self.like).count(None) != 2:
+            raise InvalidInput("Give exactly one of stars, thumb and like.")
+        if self.like is False:
+            raise InvalidInput(
+                "like must be true. Send a thumb for a dislike, and delete a like that was taken"
+                " back."
+            )
+        if self.stars is not None:
+            return from_scale(self.stars, out_of)
+        return THUMB_DOWN if self.thumb == "down" else THUMB_UP
+
+
+class StoredRating(TypedDict):
+    item: str
+    stars: float
+    """As stored, from 0.5 to 5."""
+    rated_at: datetime | None
+
+
+class _Checked(NamedTuple):
+    user: str
+    item: str
+    half_stars: int
+    rated_at: datetime | None
+
+
+def rate(rows: Sequence[object], out_of: float = 5) -> Outcome:
+    """Store ratings. Of two for one user and item, the one sent last wins.
+
+    A row whose user or item another call deletes meanwhile is reported, and the others go in.
+    """
+
+    def read(row: object) -> _Checked:
+        rating = ServiceRating.parse(row)
+        return _Checked(rating.user, rating.item, rating.half_stars(out_of), rating.rated_at)
+
+    outcome, changes = Outcome(), []
+    checked = outcome.sift(rows, read)
+    with transaction.atomic():
+        film_of = ids.films_of(row.item for row in checked.values())
+        rater_of = ids.add_users({row.user for row in checked.values() if row.item in film_of})
+        rater_of, film_of = ids.hold(rater_of, film_of)
+        for place, (user, item, half_stars, rated_at) in checked.items():
+            if item not in film_of:
+                outcome.reject(place, ids.unknown_item(item))
+            elif user not in rater_of:
+                outcome.reject(place, NotFound(f"The user {user!r} has just been deleted."))
+            else:
+                changes.append(Change(rater_of[user], film_of[item], half_stars, rated_at))
+        before = ratings.apply(changes, undated_at=timezone.now())
+    after = {(change.rater_id, change.movie_id): change.half_stars for change in changes}
+    outcome.changed = sum(before.get(pair) != value for pair, value in after.items())
     return outcome
 
 
-def unrate(rows: Sequence[Any]) -> Outcome:
+def unrate(rows: Sequence[object]) -> Outcome:
     """Remove ratings. One that is not there is not an error."""
     outcome = Outcome()
-    pairs = outcome.sift(rows, lambda row: _pair(row, ("user", "item")))
-    rater_of = ids.raters_of(user for user, _ in pairs)
-    film_of = ids.films_of(item for _, item in pairs)
-    known = [(user, item) for user, item in pairs if user in rater_of and item in film_of]
-    before = ratings.apply([Change(rater_of[user], film_of[item], None) for user, item in known])
-    outcome.changed = len(before)
+    pairs = outcome.sift(rows, Pair.parse).values()
+    with transaction.atomic():
+        rater_of, film_of = ids.hold(
+            ids.raters_of(pair.user for pair in pairs), ids.films_of(pair.item for pair in pairs)
+        )
+        removals = [
+            Change(rater_of[pair.user], film_of[pair.item], None)
+            for pair in pairs
+            if pair.user in rater_of and pair.item in film_of
+        ]
+        outcome.changed = len(ratings.apply(removals))
     return outcome
 
 
 def delete(users: Sequence[object]) -> Outcome:
     """Delete users with their ratings, which leave the next model."""
     outcome = Outcome()
-    rater_ids = sorted(ids.raters_of(outcome.sift(users, bulk.text)).values())
-    for batch in sql.batches(rater_ids, DELETE_TOGETHER):
-        ratings.delete_raters(batch)
-    outcome.changed = len(rater_ids)
+    rater_ids = sorted(ids.raters_of(outcome.sift(users, bulk.read_id).values()).values())
+    outcome.changed = sum(map(ratings.delete_raters, sql.batches(rater_ids, DELETE_TOGETHER)))
     return outcome
 
 
-def ratings_of(user: str) -> QuerySet[Rating]:
-    """Oldest first, each with its `item`."""
-    item = Subquery(items.listed().filter(movie=OuterRef("movie_id")).values("key")[:1])
-    found = Rating.objects.filter(rater__in=ids.raters_of([user]).values())
-    return found.annotate(item=item).filter(item__isnull=False).order_by("rated_at", "id")
-
-
-def _pair(row: object, names: Sequence[str]) -> tuple[str, str]:
-    values = bulk.record(row, names)
-    return bulk.text(values.get("user"), "user"), bulk.text(values.get("item"), "item")
-
-
-def _half_stars(row: Mapping[str, Any], out_of: float) -> int:
-    given = [kind for kind in KINDS if row.get(kind) is not None]
-    if len(given) != 1:
-        raise InvalidInput("Give exactly one of stars, thumb and like.")
-    value = row[given[0]]
-    match given[0], value:
-        case "stars", _ if type(value) in (int, float):
-            return from_scale(value, out_of)
-        case "thumb", "up" | "down":
-            return THUMBS[value]
-        case "like", True:
-            return THUMB_UP
-    expected = {
-        "stars": "a number",
-        "thumb": '"up" or "down"',
-        "like": "true (send a thumb for a dislike, and delete a like that was taken back)",
-    }[given[0]]
-    raise InvalidInput(f"{given[0]} must be {expected}, not {bulk.shown(value)}.")
-
-
-def _moment(value: Any, now: datetime) -> datetime | None:
-    if value is None:
-        return None
-    moment = None
-    with suppress(ValueError, OverflowError, OSError):
-        if isinstance(value, str):
-            moment = datetime.fromisoformat(value)
-            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        elif type(value) in (int, float):
-            moment = datetime.fromtimestamp(value, UTC)
-    if moment is None or moment.tzinfo is not UTC or not EARLIEST <= moment <= now + CLOCK_SLACK:
-        raise InvalidInput(
-            "rated_at must be a time from 1970 until now, in ISO 8601 or Unix seconds,"
-            f" not {bulk.shown(value)}."
-        )
-    return moment
+def ratings_of(user: str) -> list[StoredRating]:
+    """Return a user's ratings of the service's items, oldest first."""
+    item_id = Subquery(items.listed().filter(movie=OuterRef("movie_id")).values("key")[:1])
+    theirs = Rating.objects.filter(rater__in=ids.raters_of([user]).values()).annotate(item=item_id)
+    rows = theirs.order_by("rated_at", "id").values_list("item", "half_stars", "rated_at")
+    return [
+        {"item": item, "stars": half_stars / 2, "rated_at": rated_at}
+        for item, half_stars, rated_at in rows
+        if item is not None
+    ]

@@ -1,6 +1,8 @@
 """Read-only addresses for a member's lists, in the form that Radarr's custom lists read."""
 
-from typing import Any
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from movies.errors import InvalidInput, NotFound
 from movies.models import ExternalId, Feed, Rater
@@ -16,6 +18,14 @@ MAX_PER_MEMBER = 50
 
 
 _has_tmdb_ids = PerProcess[bool]()
+
+
+class FeedFilm(TypedDict):
+    title: str
+    year: int | None
+    imdb_id: str | None
+    id: NotRequired[int]
+    """On TMDB, where known."""
 
 
 def create(rater: Rater, kind: str, size: int = 20) -> Feed:
@@ -38,7 +48,7 @@ def has_tmdb_ids() -> bool:
     return snapshots.current().derive(_has_tmdb_ids, known.exists)
 
 
-def read(token: str) -> list[dict[str, Any]]:
+def read(token: str) -> list[FeedFilm]:
     """The films, best first, with no stars or scores: whoever has the address can read this."""
     feed = Feed.objects.filter(token=token, rater__user__is_active=True).first()
     if feed is None:
@@ -57,9 +67,9 @@ def read(token: str) -> list[dict[str, Any]]:
     ]
 
 
-def _radarr_item(title: str, year: int | None, ids: dict[str, str]) -> dict[str, Any]:
+def _radarr_item(title: str, year: int | None, ids: dict[str, str]) -> FeedFilm:
     # "Custom Lists" reads `id`, the TMDB id; "StevenLu Custom" reads `title` and `imdb_id`.
-    item: dict[str, Any] = {"title": title, "year": year, "imdb_id": ids.get("imdb")}
+    item: FeedFilm = {"title": title, "year": year, "imdb_id": ids.get("imdb")}
     if ids.get("tmdb", "").isdecimal():
         item["id"] = int(ids["tmdb"])
     return item

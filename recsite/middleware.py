@@ -1,6 +1,7 @@
 """What every request passes, whether it is for a page, the admin or the API."""
 
 import logging
+import re
 import time
 from collections.abc import Callable
 
@@ -30,6 +31,22 @@ STAFF_TOOLS = {
     "keys",
     "key_revoke",
 }
+FEED_PATH = re.compile(r"/feeds/[\w-]+\.json|/api/v1/feeds/[\w-]+/")
+
+
+def feeds_under_any_name(get_response: Handler) -> Handler:
+    """Let a feed be read under any host name, such as the one that another container uses.
+
+    Checking the name keeps a stranger's page from reading this site through a name of their own,
+    and from planting that name in links. A feed needs its secret token, and holds no link.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if FEED_PATH.fullmatch(request.path_info):
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware
 
 
 def edge(get_response: Handler) -> Handler:

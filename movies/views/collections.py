@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
-from movies.errors import InvalidInput
+from movies.errors import InvalidInput, UserError
 from movies.formats.archive import check_size
 from movies.models import Collection
 from movies.services.accounts import permissions
@@ -24,9 +24,19 @@ UNMATCHED_SHOWN = 200
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
+    return _index(request)
+
+
+def _index(request: HttpRequest, refusal: UserError | None = None) -> HttpResponse:
     viewer = viewer_of(request)
-    context = {"viewer": viewer, "collections": collections.with_sizes(viewer.rater)}
-    return render(request, "collections/index.html", context)
+    context = {
+        "viewer": viewer,
+        "collections": collections.with_sizes(viewer.rater),
+        "refusal": refusal,
+        "typed": request.POST,
+    }
+    status = refusal.status if refusal else 200
+    return render(request, "collections/index.html", context, status=status)
 
 
 @require_POST
@@ -36,8 +46,12 @@ def create(request: HttpRequest) -> HttpResponse:
     if audience == "site":
         permissions.require(request.user, Action.KEEP_SITE_COLLECTIONS)
     owner = None if audience == "site" else member(request)
-    made = collections.create(owner, request.POST.get("name", ""), shared=audience == "members")
-    return redirect("collection", made.pk)
+    name = request.POST.get("name", "")
+    try:
+        collection = collections.create(owner, name, shared=audience == "members")
+    except UserError as refusal:
+        return _index(request, refusal)
+    return redirect("collection", collection.pk)
 
 
 @require_safe
@@ -117,8 +131,13 @@ def update(request: HttpRequest, collection_id: int) -> HttpResponse:
         collection.delete()
         messages.success(request, f"Deleted “{collection}”.")
         return redirect("collections")
-    collections.update(collection, name=request.POST.get("name"), shared="shared" in request.POST)
-    messages.success(request, "Saved.")
+    name, shared = request.POST.get("name"), "shared" in request.POST
+    try:
+        collections.update(collection, name=name, shared=shared)
+    except UserError as refusal:
+        messages.error(request, f"{refusal} Nothing was changed.")
+    else:
+        messages.success(request, "Saved.")
     return redirect("collection", collection.pk)
 
 

@@ -11,6 +11,7 @@ from movies.errors import InvalidInput
 from movies.services.base.inputs import as_id
 from movies.services.lists.queries import MAX_RESULTS
 from movies.services.sharing import feeds
+from movies.views import links
 from movies.views.viewers import member
 
 
@@ -24,15 +25,17 @@ def index(request: HttpRequest) -> HttpResponse:
             raise InvalidInput(f"The number of films must be from 1 to {MAX_RESULTS:,}.")
         feeds.create(rater, request.POST.get("kind", ""), size)
         return redirect("feeds")
+    site_address = links.to_pass_on(request, "")
     context = {
         "feeds": [
-            (feed, request.build_absolute_uri(reverse("feed", args=[feed.token])))
-            for feed in rater.feeds.all()
+            (feed, site_address + reverse("feed", args=[feed.token])) for feed in rater.feeds.all()
         ],
+        "site_address": site_address,
+        "is_local": links.is_local(site_address),
         "largest": MAX_RESULTS,
         "has_tmdb_ids": feeds.has_tmdb_ids(),
     }
-    return render(request, "library/feeds.html", context)
+    return render(request, "feeds/index.html", context)
 
 
 @require_POST

@@ -10,7 +10,7 @@ def to_pass_on(request: HttpRequest, path: str) -> str:
     """Return the address of `path` that is most likely to work on another machine."""
     if settings.PUBLIC_URL:
         return settings.PUBLIC_URL + path
-    address = request.build_absolute_uri(path)
+    address = f"{request.scheme}://{request.get_host()}{path}"
     if is_local(address) and not is_local(settings.SITE_URL):
         return settings.SITE_URL + path
     return address

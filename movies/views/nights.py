@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from movies.errors import InvalidInput
+from movies.errors import InvalidInput, NotFound
 from movies.services.sharing import nights
-from movies.views import cards
+from movies.views import cards, links
 from movies.views.lists import ListRequest
 from movies.views.viewers import member, viewer_of
 
@@ -28,7 +28,11 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def detail(request: HttpRequest, token: str) -> HttpResponse:
-    viewer, night = viewer_of(request), nights.get(token)
+    viewer = viewer_of(request)
+    try:
+        night = nights.get(token)
+    except NotFound:
+        return render(request, "nights/ended.html", status=404)
     people = nights.people(night)
     context: dict[str, object] = {
         "viewer": viewer,
@@ -37,26 +41,39 @@ def detail(request: HttpRequest, token: str) -> HttpResponse:
     }
     if viewer.rater is None or viewer.rater not in people:
         return render(request, "nights/invitation.html", context)
-    company = "-".join(str(person.pk) for person in people)
-    if request.headers.get("HX-Trigger") == "people":
-        unchanged = request.GET.get("company") == company
-        return HttpResponse(status=204, headers={} if unchanged else {"HX-Refresh": "true"})
-    asked = ListRequest(request.GET, viewer)
+    # Read before the list, so that a change in between is noticed by the next poll.
+    revision = nights.revision(people)
+    list_request = ListRequest(request.GET, viewer)
     rewatch = bool(request.GET.get("rewatch"))
-    listing = nights.listing(night, viewer.rater, asked.query, unseen=not rewatch)
+    listing = nights.listing(night, viewer.rater, list_request.query, unseen=not rewatch)
     shown = cards.of_films(viewer, [pick.film for pick in listing.picks])
     for card, pick in zip(shown, listing.picks, strict=True):
         card.fits = [(each.name, round(100 * each.fit)) for each in pick.fits]
     context |= {
-        "list": asked,
+        "list": list_request,
         "people": people,
-        "company": company,
+        "revision": revision,
         "rewatch": rewatch,
-        "share": request.build_absolute_uri(request.path),
+        "share": links.to_pass_on(request, request.path),
         "cards": shown,
         "has_more": listing.has_more,
     }
     return render(request, "nights/detail.html", context)
+
+
+@require_safe
+def poll(request: HttpRequest, token: str) -> HttpResponse:
+    """Tell an open page to redraw its list if that has changed, or to reload if it has none."""
+    try:
+        people = nights.people(nights.get(token))
+    except NotFound:
+        people = []
+    response = HttpResponse(status=204)
+    if viewer_of(request).rater not in people:
+        response["HX-Refresh"] = "true"
+    elif request.GET.get("revision") != nights.revision(people):
+        response["HX-Trigger"] = "stale"
+    return response
 
 
 @require_POST

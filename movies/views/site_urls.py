@@ -49,6 +49,7 @@ urlpatterns = [
     path("nights/", nights.index, name="nights"),
     path("nights/new/", nights.start, name="night_start"),
     path("nights/<slug:token>/", nights.detail, name="night"),
+    path("nights/<slug:token>/poll/", nights.poll, name="night_poll"),
     path("nights/<slug:token>/attendance/", nights.act, name="night_act"),
     path("resume/", stale_pages.resume, name="resume"),
     path("theme/", theme.choose, name="theme"),

@@ -160,11 +160,10 @@ def test_a_late_repeat_makes_nothing_and_says_so(browser_of_boss):
     assert not SentForm.objects.exists()
 
 
-def test_a_form_whose_process_was_killed_is_not_run_again(browser_of_boss, monkeypatch):
+def test_a_form_whose_process_was_killed_is_not_run_again(browser_of_boss):
     form = fill_in(browser_of_boss, "/feeds/", kind="top")
     browser_of_boss.post("/feeds/", form)
-    SentForm.objects.update(answered_at=None, answer=None)
-    monkeypatch.setattr(sent_forms, "WAIT_SECONDS", 0.05)
+    SentForm.objects.update(answered_at=None, sent_at=timezone.now() - timedelta(minutes=2))
     page = browser_of_boss.post(
         "/feeds/", form, follow=True, HTTP_REFERER="http://testserver/feeds/"
     )

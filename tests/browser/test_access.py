@@ -105,7 +105,7 @@ def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_browser, theme, pho
     for path in ("/similar/?like=1&unlike=6&q=up", "/methods/", "/ratings/", "/taste/"):
         check(path)
     for path, button, then in (
-        ("/feeds/", "Make the feed", "Revoke"),
+        ("/feeds/", "Make the feed", "Copy"),
         ("/nights/", "Start a movie night", "Leave"),
     ):
         page.goto(path)

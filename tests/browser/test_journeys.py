@@ -145,5 +145,6 @@ def test_two_people_hold_a_movie_night_from_a_collection(open_browser):
     expect(host.locator(".card")).to_have_count(2)
     assert sorted(titles(host)) == ["Aliens", "Heat"]
     expect(card(host, HEAT).locator(".fits")).to_contain_text(re.compile(r"host\d+%guest\d+%"))
-    host.get_by_role("button", name="End the night").click()
+    host.get_by_text("End the night", exact=True).click()
+    host.get_by_role("button", name="Yes, end the night").click()
     expect(guest.locator("main")).to_contain_text("has ended")

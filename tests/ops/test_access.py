@@ -34,7 +34,7 @@ AUDIENCES = [
     (EVERYONE, "api/v1/recommendations/ api/v1/starters/ api/v1/genres/ api/v1/collections/"),
     (
         EVERYONE,
-        "api/v1/feeds/{}/ feeds/{}.json nights/{}/ join/{}/ accounts/reset/{}/{}/",
+        "api/v1/feeds/{}/ feeds/{}.json nights/{}/ nights/{}/poll/ join/{}/ accounts/reset/{}/{}/",
     ),  # by token
     (ONLY_THE_OWNER, "collections/{}/* feeds/{}/* imports/{}/* keys/{}/*"),
     (EVERYONE, "accounts/login/ accounts/logout/ accounts/signup/ accounts/reset/"),

@@ -69,7 +69,7 @@ def test_others_see_a_collection_only_when_shared_and_never_change_it(
 
 def test_only_staff_make_the_sites_collections(me, staff, client_of, visitor):
     fields = {"name": "For children", "audience": "site"}
-    assert visitor.get(me.post("/collections/new/", fields).url).status_code == 404
+    assert me.post("/collections/new/", fields).status_code == 403
     public = client_of(staff).post("/collections/new/", fields).url
     assert visitor.get(public).status_code == 200
     assert me.post(f"{public}films/", {"add": HEAT}).status_code == 404
@@ -84,7 +84,7 @@ def test_a_feed_is_what_radarr_reads_until_it_is_revoked(me, member, visitor, st
     [(feed, address)] = page.context["feeds"]
     assert visitor.get(address).json() == [
         {"id": 603, "title": "The Matrix", "year": 1999, "imdb_id": "tt0133093"},
-        {"title": "Amelie", "year": 2001, "imdb_id": None},
+        {"title": "Amelie 2001", "year": 2001, "imdb_id": None},
     ]
     assert visitor.post(address).status_code == 405
     assert client_of(staff).post(f"/feeds/{feed.pk}/revoke/").status_code == 404
@@ -97,6 +97,48 @@ def test_a_feed_of_top_picks_follows_the_list(me, member, visitor):
     rate(me, ALIEN, 5)
     ratings.rate(member, ALIENS, 5)
     page = me.get("/")
-    titles = [entry.film.title for entry in page.context["listing"].entries]
+    titles = [f"{entry.film.title} {entry.film.year}" for entry in page.context["listing"].entries]
     assert [item["title"] for item in visitor.get(f"/feeds/{feed.token}.json").json()] == titles[:5]
     assert ALIENS not in picks(page)
+
+
+@pytest.mark.parametrize("host", ["web:8000", "host.docker.internal:8000", "double_feature"])
+def test_only_a_feed_answers_under_any_host_name(member, visitor, host):
+    token = feeds.create(member, "watchlist").token
+    statuses = {
+        f"/feeds/{token}.json": 200,
+        f"/api/v1/feeds/{token}/": 200,
+        "/feeds/revoked.json": 404,
+        "/feeds/": 400,
+        "/api/v1/movies/": 400,
+    }
+    assert {path: visitor.get(path, HTTP_HOST=host).status_code for path in statuses} == statuses
+
+
+@pytest.mark.parametrize(
+    ("public", "served_at", "shown"),
+    [
+        ("", "http://127.0.0.1:8000", "http://localhost:8000"),
+        ("", "http://192.0.2.5:8000", "http://192.0.2.5:8000"),
+        ("https://films.example.org", "http://192.0.2.5:8000", "https://films.example.org"),
+    ],
+)
+def test_a_feeds_address_is_one_that_other_machines_can_use(
+    me, member, settings, public, served_at, shown
+):
+    settings.PUBLIC_URL, settings.SITE_URL = public, served_at
+    token = feeds.create(member, "watchlist").token
+    page = me.get("/feeds/", HTTP_HOST="localhost:8000").text
+    assert f">{shown}/feeds/{token}.json<" in page
+    assert ("Is Radarr in a container" in page) == ("localhost" in shown)
+    assert "every 24 hours" in page and "Clean Library" in page
+
+
+def test_a_name_that_is_taken_is_reported_on_the_form(me, member):
+    collections.create(member, "Shelf")
+    other = collections.create(member, "Other")
+    page = me.post("/collections/new/", {"name": "Shelf", "audience": "members"}).text
+    assert "already a collection named" in page
+    assert 'value="Shelf"' in page and 'value="members" selected' in page
+    page = me.post(f"/collections/{other.pk}/edit/", {"name": "Shelf"}, follow=True)
+    assert "already a collection named" in page.text and page.context["collection"].name == "Other"

@@ -65,18 +65,37 @@ def test_the_page_gives_away_no_ones_rating(night, me, friend):
     assert "Because" not in text(me.get(night))
 
 
+def test_everyone_is_told_what_the_others_can_tell_before_taking_part(night, me, visitor):
+    for page in (me.get("/nights/"), visitor.get(night)):
+        assert "can tell what the others have seen, and what they disliked or hid" in text(page)
+
+
+def poll(client, night, revision):
+    """Return what an open page is told to do."""
+    answer = client.get(f"{night}poll/", {"revision": revision}, headers=HTMX)
+    return "reload" if "HX-Refresh" in answer else answer.get("HX-Trigger")
+
+
+def test_an_open_page_is_told_of_each_change_to_its_list(night, me, friend):
+    for change, told in [
+        (lambda: marks.add(friend, HEAT, "watchlist"), None),
+        (lambda: marks.add(friend, SEVEN, "hidden"), "stale"),
+        (lambda: marks.add(friend, MATRIX, "seen"), "stale"),
+        (lambda: ratings.rate(friend, TOY_STORY, 1), "stale"),
+        (lambda: nights.leave(MovieNight.objects.get(), friend), "stale"),
+    ]:
+        revision = me.get(night).context["revision"]
+        change()
+        assert poll(me, night, revision) == told
+
+
 def test_people_leave_and_only_the_host_ends_it(night, me, friend, client_of):
-    guest = client_of(friend)
-    company = me.get(night).context["company"]
-
-    def poll():
-        return me.get(night, {"company": company}, headers={**HTMX, "HX-Trigger": "people"})
-
+    guest, revision = client_of(friend), me.get(night).context["revision"]
     assert guest.post(f"{night}attendance/", {"action": "end"}).status_code == 409
-    assert "HX-Refresh" not in poll()
     guest.post(f"{night}attendance/", {"action": "leave"})
-    assert poll()["HX-Refresh"] == "true"
+    assert poll(guest, night, revision) == "reload"
     assert "friend" not in text(me.get(night))
     assert "Friday" in text(me.get("/nights/"))
     me.post(f"{night}attendance/", {"action": "end"})
+    assert poll(me, night, revision) == "reload"
     assert guest.get(night).status_code == 404

@@ -22,6 +22,7 @@ def submit(client, path, fields, **options):
 
 class Serve(Process):
     url: str
+    host: "Host"
 
     @property
     def admin_link(self):
@@ -93,7 +94,7 @@ class Host:
         serve = self.start(
             "serve", "--port", port, "--web-processes", 1, *arguments, kind=Serve, **options
         )
-        serve.url = f"http://127.0.0.1:{port}"
+        serve.url, serve.host = f"http://127.0.0.1:{port}", self
         serve.wait_for(lambda: "Ctrl-C" in serve.output, "the site was ready")
         return serve
 

@@ -22,7 +22,7 @@ from movies.models import SentForm
 
 REPEAT_ANSWER_FOR = timedelta(minutes=5)
 REMEMBER_FOR = timedelta(days=30)
-WAIT_SECONDS = 60
+WAIT_FOR = timedelta(minutes=1)
 POLL_SECONDS = 0.1
 
 
@@ -36,18 +36,19 @@ class Submission:
 
         While another is still at it, this waits. If that one fails, this one takes its place.
         """
-        deadline = time.monotonic() + WAIT_SECONDS
-        while time.monotonic() < deadline:
-            earlier = self._row.only("answered_at").first()
-            if earlier is None and self._insert():
-                return True
-            if earlier and earlier.answered_at:
+        while True:
+            earlier = self._row.only("sent_at", "answered_at").first()
+            if earlier is None:
+                if self._insert():
+                    return True
+            elif earlier.answered_at:
                 return False
+            elif timezone.now() - earlier.sent_at > WAIT_FOR:
+                raise Conflict(
+                    "This form was already sent, and has had no answer yet. "
+                    "Look whether it went through before you fill it in again."
+                )
             time.sleep(POLL_SECONDS)
-        raise Conflict(
-            "This form was already sent, and has had no answer yet. "
-            "Open its page again to see whether it went through."
-        )
 
     def finish(self, answer: bytes) -> None:
         """Record that the form has been acted on, with the answer that a repeat should get."""

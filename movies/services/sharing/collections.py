@@ -16,7 +16,7 @@ Link = Collection.movies.through
 
 
 def visible(viewer: Rater | None) -> QuerySet[Collection]:
-    """The site's collections; for a member, their own and the shared ones too."""
+    """Return the site's collections and, for a member, their own and the shared ones."""
     allowed = Q(owner=None)
     if viewer:
         allowed |= Q(owner=viewer) | Q(shared=True)
@@ -24,13 +24,14 @@ def visible(viewer: Rater | None) -> QuerySet[Collection]:
 
 
 def with_sizes(viewer: Rater | None) -> QuerySet[Collection]:
+    """Return the visible collections, each with its number of films as `size`."""
     return visible(viewer).annotate(size=Count("movies")).order_by("name", "id")
 
 
 def kept_by(
     viewer: Rater | None, movie_id: int, *, manages_site: bool = False
 ) -> list[tuple[Collection, bool]]:
-    """The collections that the viewer can edit, each with whether it holds this film."""
+    """Return the collections that the viewer can edit, each with whether it holds this film."""
     if viewer is None:
         return []
     holds = Exists(Link.objects.filter(collection=OuterRef("pk"), movie=movie_id))
@@ -46,15 +47,15 @@ def get(viewer: Rater | None, collection_id: int) -> Collection:
 
 
 def get_any(collection_id: int) -> Collection:
-    """For the operator's commands, which see everything."""
+    """Return anyone's collection. This is for commands, which see everything."""
     return _one_of(Collection.objects.all(), collection_id)
 
 
 def _one_of(among: QuerySet[Collection], collection_id: int) -> Collection:
-    found = among.filter(pk=collection_id).first()
-    if found is None:
+    collection = among.filter(pk=collection_id).first()
+    if collection is None:
         raise NotFound(f"There is no collection {collection_id}.")
-    return found
+    return collection
 
 
 def can_edit(collection: Collection, viewer: Rater | None, *, manages_site: bool = False) -> bool:
@@ -92,12 +93,13 @@ def update(
 
 
 def film_ids(collection: Collection) -> list[int]:
+    """Return a collection's films. This is plain SQL because a filtered list runs it each time."""
     query = "SELECT movie_id FROM movies_collection_movies WHERE collection_id = %s"
     return [movie_id for (movie_id,) in sql.rows(query, [collection.pk])]
 
 
 def add_films(collection: Collection, movie_ids: Sequence[int]) -> None:
-    snapshots.current().catalogue.films(movie_ids)
+    snapshots.current().catalogue.films(movie_ids)  # refuses an unknown id
     with transaction.atomic():
         sql.execute_many(
             "INSERT INTO movies_collection_movies (collection_id, movie_id) VALUES (%s, %s)"
@@ -107,7 +109,7 @@ def add_films(collection: Collection, movie_ids: Sequence[int]) -> None:
 
 
 def remove_films(collection: Collection, movie_ids: Sequence[int]) -> None:
-    snapshots.current().catalogue.films(movie_ids)
+    snapshots.current().catalogue.films(movie_ids)  # refuses an unknown id
     with transaction.atomic():
         for batch in sql.batches(movie_ids):
             Link.objects.filter(collection=collection, movie__in=batch).delete()

@@ -16,7 +16,6 @@ from movies.services.ratings.raters import DEFAULT_METHOD
 
 MAX_PER_MEMBER = 50
 
-
 _has_tmdb_ids = PerProcess[bool]()
 
 
@@ -29,9 +28,9 @@ class FeedFilm(TypedDict):
 
 
 def create(rater: Rater, kind: str, size: int = 20) -> Feed:
-    """`size` limits a feed of top picks. A watchlist feed is the whole list."""
+    """Make a feed. `size` limits one of top picks, and a watchlist's is always the whole list."""
     check_choice("list", kind, Feed.Kind.values)
-    Query(n=size)
+    Query(n=size)  # refuses a size that no list can have
     if rater.feeds.count() >= MAX_PER_MEMBER:
         raise InvalidInput(f"The limit is {MAX_PER_MEMBER} feeds. Revoke one first.")
     return rater.feeds.create(kind=kind, size=size)
@@ -43,13 +42,13 @@ def revoke(rater: Rater, feed_id: int) -> None:
 
 
 def has_tmdb_ids() -> bool:
-    """Without them, Radarr's "Custom Lists" finds no film in a feed."""
+    """Return whether the catalogue has TMDB ids, which Radarr's "Custom Lists" needs."""
     known = ExternalId.objects.filter(source="tmdb")
     return snapshots.current().derive(_has_tmdb_ids, known.exists)
 
 
 def read(token: str) -> list[FeedFilm]:
-    """The films, best first, with no stars or scores: whoever has the address can read this."""
+    """Return a feed's films, best first. There are no stars, since anyone may have the address."""
     feed = Feed.objects.filter(token=token, rater__user__is_active=True).first()
     if feed is None:
         raise NotFound("This feed does not exist or has been revoked.")
@@ -72,4 +71,7 @@ def _radarr_item(title: str, year: int | None, ids: dict[str, str]) -> FeedFilm:
     item: FeedFilm = {"title": title, "year": year, "imdb_id": ids.get("imdb")}
     if ids.get("tmdb", "").isdecimal():
         item["id"] = int(ids["tmdb"])
+    elif year and not item["imdb_id"]:
+        # Radarr will search for the title, and ignores `year`. Its own searches have this form.
+        item["title"] = f"{title} {year}"
     return item

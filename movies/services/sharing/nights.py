@@ -6,13 +6,14 @@ from functools import lru_cache
 import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.crypto import salted_hmac
 
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.models import MovieNight, Rater
 from movies.services.base.inputs import clean_name
 from movies.services.builds import rankers
 from movies.services.catalogue import franchises, snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists import recommending
 from movies.services.lists.queries import Query
@@ -35,7 +36,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class GroupPick:
-    film: Film
+    film: CatalogueFilm
     score: float
     fits: list[Fit]
 
@@ -64,7 +65,7 @@ def get(token: str) -> MovieNight:
 
 
 def of(rater: Rater) -> QuerySet[MovieNight]:
-    """The nights that someone hosts or has joined, newest first."""
+    """Return the nights that someone hosts or has joined, newest first."""
     theirs = MovieNight.objects.filter(Q(host=rater) | Q(people=rater))
     return theirs.distinct().select_related("host__user")
 
@@ -89,8 +90,19 @@ def end(night: MovieNight, rater: Rater) -> None:
     night.delete()
 
 
+def revision(group: list[Rater]) -> str:
+    """Return a text that changes whenever the group's list may have, and reveals nothing else."""
+    rater_ids = [person.pk for person in group]
+    inputs = [
+        (list(taste.ratings.items()), sorted(taste.seen), sorted(taste.hidden))
+        for taste in tastes.of_each(rater_ids)
+    ]
+    state = repr((rater_ids, inputs, snapshots.current().model_version))
+    return salted_hmac("movie night", state, algorithm="sha256").hexdigest()[:16]
+
+
 def listing(night: MovieNight, viewer: Rater, query: Query, *, unseen: bool = True) -> GroupListing:
-    """Films by the harmonic mean of everyone's fit, which one poor fit pulls down.
+    """Return films by the harmonic mean of everyone's fit, which one poor fit pulls down.
 
     What anyone disliked or hid is left out; with `unseen`, so is all that anyone has seen.
     """
@@ -99,14 +111,13 @@ def listing(night: MovieNight, viewer: Rater, query: Query, *, unseen: bool = Tr
         raise Conflict("Join this movie night to see its list.")
     snapshot = snapshots.current()
     allowed = query.filters.allowed(snapshot)
-    rows = []
+    fits_by_person = []
     for taste in tastes.of_each([person.pk for person in group]):
-        out = {film for film, stars in taste.ratings.items() if unseen or stars <= DISLIKED}
-        allowed &= ~snapshot.catalogue.mask(out | taste.hidden | (taste.seen if unseen else set()))
+        allowed &= ~snapshot.catalogue.mask(taste.dealt_with if unseen else _unwanted(taste))
         given = taste.ratings if rankers.find(snapshot, query.method) else {}
-        rows.append(_fits(snapshot, query.method, tuple(given), tuple(given.values())))
+        fits_by_person.append(_fits(snapshot, query.method, tuple(given), tuple(given.values())))
     positions = np.flatnonzero(allowed)
-    fits = np.array(rows)[:, positions]
+    fits = np.array(fits_by_person)[:, positions]
     scores = 1 / (1 / fits).mean(axis=0)
     best = best_first(scores, max(query.end, franchises.WINDOW))
     if query.spread:
@@ -128,14 +139,19 @@ def listing(night: MovieNight, viewer: Rater, query: Query, *, unseen: bool = Tr
     return GroupListing(picks, len(positions) > query.end, snapshot.model_version)
 
 
-# A group tries filter after filter, and between two of them few of its ratings change.
+def _unwanted(taste: Taste) -> frozenset[int]:
+    return taste.hidden.union(film for film, stars in taste.ratings.items() if stars <= DISLIKED)
+
+
+# Cached, because a group tries filter after filter while few of its ratings change.
 @lru_cache(maxsize=16)
 def _fits(
     snapshot: Snapshot, method: str, ids: tuple[int, ...], stars: tuple[float, ...]
 ) -> np.ndarray:
-    """How well each film suits one person, from its place in their ranking of all films.
+    """Return how well each film suits one person, from its place in their ranking of all films.
 
-    Places, unlike scores, compare between people, and a film's own rating plays no part in its.
+    Places can be compared between people, which scores cannot. The person's rating of a film plays
+    no part in that film's fit.
     """
     order, taste = snapshot.crowd.by_liking, Taste(dict(zip(ids, stars, strict=True)))
     if taste.ratings and (ranker := rankers.find(snapshot, method)):

@@ -3,6 +3,7 @@ x-site: &site
   build: .
   init: true
   restart: unless-stopped
+  user: ${PUID:-1000}:${PGID:-1000}
   env_file: .env
   environment:
     DATABASE_URL: postgres://films:${POSTGRES_PASSWORD:?set it in .env}@postgres/films
@@ -25,10 +26,13 @@ services:
   worker:
     <<: *site
     command: worker
+    healthcheck:
+      disable: true  # it has no port, and the web host's /readyz says whether a worker is up
 
   postgres:
     image: postgres:17
     restart: unless-stopped
+    shm_size: 512mb  # Docker's 64 MB is too little for PostgreSQL's parallel queries
     environment:
       POSTGRES_USER: films
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}

@@ -15,7 +15,7 @@ finish() {
 trap finish EXIT
 
 # Debian 13 has the Dockerfile's version of Python.
-mmdebstrap --quiet --variant=essential --include=python3-venv,ca-certificates trixie "$work/base.tar"
+mmdebstrap --quiet --variant=minbase --include=python3-venv,ca-certificates trixie "$work/base.tar"
 base=$("${buildah[@]}" from scratch)
 "${buildah[@]}" add --quiet "$base" "$work/base.tar" /
 # The host's certificates, for networks that reach the package index through a proxy.

@@ -43,3 +43,10 @@ def test_a_site_with_a_data_set_does_not(member):
     ratings.rate(member, 1, 4)
     for path in ("/", "/accounts/"):
         assert "no data set" not in logged_in(member.user).get(path).text
+
+
+def test_the_api_reads_and_sets_it(club):
+    browser = logged_in(club[0].user)
+    assert browser.get("/api/v1/me/").json()["counts_alone"] is False
+    for body in ({"counts_alone": True}, {"method": "binary"}):
+        assert browser.patch("/api/v1/me/", body, "application/json").json()["counts_alone"] is True

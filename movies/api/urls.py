@@ -12,6 +12,7 @@ from movies.api import (
     ratings,
     staff,
     top_lists,
+    twins,
 )
 
 v1: list[URLPattern | URLResolver] = [
@@ -51,6 +52,9 @@ v1: list[URLPattern | URLResolver] = [
     path("rebuilds/<int:id>/cancel/", staff.CancelRebuild.as_view()),
     path("versions/", staff.Versions.as_view()),
     path("versions/<int:id>/activate/", staff.ActivateVersion.as_view()),
+    path("twins/", twins.LikelyTwins.as_view()),
+    path("twins/merge/", twins.MergeFilms.as_view()),
+    path("twins/rule-out/", twins.RuleOutTwins.as_view()),
     path("raters/<str:user>/recommendations/", staff.RaterList.as_view()),
     path("service/", include("movies.api.service.urls")),
     path("top-lists/", top_lists.TopLists.as_view()),

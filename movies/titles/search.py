@@ -38,6 +38,7 @@ Scores = NDArray[np.float32]
 class Hits(NamedTuple):
     ids: NDArray[np.int64]  # of films, best first
     as_typed: NDArray[np.bool_]  # whether each has every word, and the year, without a slip
+    fame: Scores
 
 
 class SearchIndex:
@@ -75,7 +76,7 @@ class SearchIndex:
         """Return the films that match. `fame` is from `fame_of`, in the order of `ids`."""
         words = fold(move_article(query[:MAX_QUERY_LENGTH].strip())).split()[:MAX_QUERY_WORDS]
         if not words or not self.ids.size:
-            return Hits(self.ids[:0], np.zeros(0, bool))
+            return Hits(self.ids[:0], np.zeros(0, bool), fame[:0])
         fits = {word: self._fit(word) for word in words}
         series = self._series_of_first(words, fits)
         words = series or words
@@ -93,7 +94,7 @@ class SearchIndex:
         ranked = films[np.argsort(-(scores[spellings] + FAME * fame[films]), kind="stable")]
         _, best = np.unique(ranked, return_index=True)
         ranked = ranked[np.sort(best)]
-        return Hits(self.ids[ranked], np.isin(ranked, self._film[as_typed]))
+        return Hits(self.ids[ranked], np.isin(ranked, self._film[as_typed]), fame[ranked])
 
     def _series_of_first(self, words: list[str], fits: dict[str, Scores]) -> list[str]:
         """Return the words before the number in "terminator 1", unless some title has them all.

@@ -42,6 +42,7 @@ def browse(request: HttpRequest) -> HttpResponse:
         "list": list_request,
         "cards": cards.of_films(viewer, page.films),
         "count": page.count,
+        "search_note": page.note,
         "has_more": page.has_more,
         "sorts": sorts,
     }
@@ -57,8 +58,10 @@ def matches(request: HttpRequest) -> tuple[str, list[cards.Card]]:
 
 @require_safe
 def suggest(request: HttpRequest) -> HttpResponse:
-    text, suggestions = matches(request)
-    return render(request, "films/_suggestions.html", {"q": text, "matches": suggestions})
+    text = search_text(request.GET)
+    page = browsing.browse(Query(SUGGESTIONS), text) if text else browsing.FilmPage([], 0, False)
+    context = {"q": text, "matches": cards.plain(page.films), "search_note": page.note}
+    return render(request, "films/_suggestions.html", context)
 
 
 @require_safe

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
@@ -32,6 +33,22 @@ def one_snapshot(
 
 
 class PageMiddleware(MiddlewareMixin):
+    def process_view(
+        self,
+        request: HttpRequest,
+        view: Callable[..., HttpResponse],
+        args: tuple[object, ...],
+        kwargs: dict[str, object],
+    ) -> HttpResponse | None:
+        """Keep a merged film's addresses working: redirect a visit, and give a form the new id."""
+        old_id = kwargs.get("movie_id")
+        if not isinstance(old_id, int):
+            return None
+        kwargs["movie_id"] = snapshots.current().catalogue.current_id(old_id)
+        if kwargs["movie_id"] == old_id or request.method != "GET" or not request.resolver_match:
+            return None
+        return redirect(reverse(request.resolver_match.view_name, kwargs=kwargs, query=request.GET))
+
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if "Cache-Control" not in response:
             add_never_cache_headers(response)

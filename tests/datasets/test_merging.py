@@ -184,7 +184,7 @@ h,Emma (1996),tt04
 
 
 def test_an_import_says_that_there_are_twins(two_heats):
-    assert "1 pair of films that may be one film" in two_heats
+    assert "1 film listed twice, such as" in two_heats
 
 
 def test_the_command_lists_and_merges(two_heats):
@@ -230,3 +230,34 @@ def test_staff_without_the_permissions_can_only_look(two_heats, client, make_mem
     pair = f"{HEAT},{TWIN}"
     assert client.post("/admin/movies/movie/merge/", {"keep-1": pair}).status_code == 403
     assert client.post("/admin/movies/movie/twins/", {"pair": pair}).status_code == 403
+    body = {"twin": TWIN, "into": HEAT}
+    assert client.post("/api/v1/twins/merge/", body, "application/json").status_code == 403
+
+
+def test_the_twins_addresses_go_on_working(two_heats, client, make_member):
+    ann = make_member("ann")
+    client.force_login(ann.user)
+    merging.merge(TWIN, HEAT)
+    assert client.get(f"/films/{TWIN}/?method=binary").url == f"/films/{HEAT}/?method=binary"
+    client.post(f"/films/{TWIN}/rate/", {"stars": 4})
+    assert tastes.of(ann).ratings == {HEAT: 4}
+    assert client.get(f"/api/v1/movies/{TWIN}/").json()["id"] == HEAT
+
+
+def test_a_visitors_rating_follows_the_merge(two_heats, client):
+    client.post(f"/films/{TWIN}/rate/", {"stars": 4})
+    merging.merge(TWIN, HEAT)
+    assert "Heat" in client.get("/ratings/").text
+
+
+def test_the_staff_api_lists_merges_and_rules_out(two_heats, admin_client):
+    def post(path, **body):
+        return admin_client.post(f"/api/v1/twins/{path}/", body, "application/json")
+
+    (pair,) = admin_client.get("/api/v1/twins/").json()["results"]
+    assert {pair["film"]["id"], pair["twin"]["id"]} == {HEAT, TWIN}
+    assert post("rule-out", film=HEAT, twin=TWIN).status_code == 204
+    assert admin_client.get("/api/v1/twins/").json()["count"] == 0
+    assert post("merge", twin="club:h", into=HEAT).json()["genres"] == ["Action", "Crime", "Drama"]
+    assert post("merge", twin=TWIN, into=HEAT).status_code == 409
+    assert not DistinctPair.objects.exists()

@@ -30,6 +30,7 @@ AUDIENCES = [
     (MEMBERS, "api/v1/me/* api/v1/nights/*"),
     (SERVICES, "api/v1/service/* api/v1/top-lists/*"),
     (STAFF, "api/v1/rebuilds/* api/v1/versions/* api/v1/raters/* api/v1/missing-films/"),
+    (STAFF, "api/v1/twins/*"),
     (EVERYONE, "api/v1/movies/ api/v1/movies/{}/ api/v1/movies/{}/similar/ api/v1/similar/"),
     (EVERYONE, "api/v1/recommendations/ api/v1/starters/ api/v1/genres/ api/v1/collections/"),
     (

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
@@ -15,7 +16,8 @@ from movies.formats.archive import DAMAGE, Archive, is_clutter, is_zip
 from movies.formats.datasets import limits
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], AbstractContextManager[IO[bytes]]]] = {
-    ".gz": gzip.open,
+    # Wrapped, because a GzipFile alone does not have the type of a binary file.
+    ".gz": lambda raw: io.BufferedReader(gzip.GzipFile(fileobj=raw, mode="rb")),
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }

@@ -1,17 +1,38 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
 from django.core.management.base import CommandError
 
 from movies.formats.datasets.columns import ASKABLE
 from movies.formats.datasets.options import MIN_VOTES
+from movies.formats.dates import DateOrder
 from movies.management.base import SiteCommand
 from movies.models import Job
 from movies.services.catalogue import releases
-from movies.services.datasets import inventory, requests, tasks
-from movies.services.datasets.requests import NAMES, ImportRequest, RemovalRequest
-from recommender.datasets import WORKED_EXAMPLE
+from movies.services.datasets import inventory, tasks
+from movies.services.datasets.requests import (
+    ID_KINDS,
+    NAMES,
+    WORKED_EXAMPLE,
+    ImportRequest,
+    RemovalRequest,
+)
+
+
+class Options(TypedDict):
+    sources: list[str]
+    name: str
+    replace: bool
+    scale: str
+    ids: str
+    date_order: DateOrder | None
+    min_votes: int
+    no_rebuild: bool
+    list: bool
+    remove: str | None
+    with_films: bool
+    json: bool
 
 
 class Command(SiteCommand):
@@ -23,7 +44,7 @@ class Command(SiteCommand):
         add("--name", default="", help="what to call it (default: after the folder or file)")
         add("--replace", action="store_true", help="replace another data set of that name")
         add("--scale", default="", help="the highest rating, or thumbs, or likes")
-        add("--ids", default="", choices=requests.ID_KINDS, help="whose film ids these are")
+        add("--ids", default="", choices=ID_KINDS, help="whose film ids these are")
         for fact in ASKABLE:
             add(f"--{fact}-column", metavar="HEADING", help=f"the {fact} column, or its number")
         add("--date-order", choices=["dmy", "mdy"], help="for dates such as 01/02/2024")
@@ -34,7 +55,7 @@ class Command(SiteCommand):
         add("--with-films", action="store_true", help="also remove its films that nothing uses")
         add("--json", action="store_true", help="print the result as JSON")
 
-    def handle(self, **options: Any) -> None:
+    def handle(self, **options: Unpack[Options]) -> None:
         if sum(map(bool, (options["sources"], options["list"], options["remove"]))) != 1:
             raise CommandError(f"Give a path, one of {', '.join(NAMES)}, --list or --remove NAME.")
         if options["list"]:
@@ -46,7 +67,9 @@ class Command(SiteCommand):
                 RemovalRequest(options["remove"], options["with_films"], rebuild), "Removing"
             )
         else:
-            job = self._run(_import_request(options, rebuild), "Importing")
+            request = _import_request(options, rebuild)
+            self._announce_download(request.source)
+            job = self._run(request, "Importing")
         if options["json"]:
             self.print_json(job.result)
         else:
@@ -55,13 +78,16 @@ class Command(SiteCommand):
         if rebuild:
             self.follow(Job.objects.get(pk=job.result["rebuild"]), "Rebuilding")
 
+    def _announce_download(self, name: str) -> None:
+        if name == releases.IMDB:
+            size, terms = releases.IMDB_MEGABYTES, releases.IMDB_TERMS
+        elif name in releases.RELEASES:
+            size, terms = releases.RELEASES[name].megabytes, releases.TERMS
+        else:
+            return
+        self.stderr.write(f"Downloading about {size} MB. {terms}", style_func=str)
+
     def _run(self, request: ImportRequest | RemovalRequest, title: str) -> Job:
-        if isinstance(request, ImportRequest) and request.source in releases.RELEASES:
-            size = releases.RELEASES[request.source].megabytes
-            self.stderr.write(f"Downloading about {size} MB. {releases.TERMS}", lambda text: text)
-        elif isinstance(request, ImportRequest) and request.source == releases.IMDB:
-            notice = f"Downloading about {releases.IMDB_MEGABYTES} MB. {releases.IMDB_TERMS}"
-            self.stderr.write(notice, lambda text: text)
         return self.watch(lambda show: _with_flags(tasks.run_here(request, show)), title)
 
     def _list(self, as_json: bool) -> None:
@@ -90,7 +116,7 @@ def _with_flags(job: Job) -> Job:
     return job
 
 
-def _import_request(options: dict[str, Any], rebuild: bool) -> ImportRequest:
+def _import_request(options: Options, rebuild: bool) -> ImportRequest:
     sources = [str(source) for source in options["sources"]]
     first = sources[0]
     # A folder of that name comes first, so that a release is not downloaded again.
@@ -104,10 +130,12 @@ def _import_request(options: dict[str, Any], rebuild: bool) -> ImportRequest:
     return ImportRequest(
         source=first if is_name else "",
         paths=[] if is_name else [str(Path(source).absolute()) for source in sources],
-        columns={fact: name for fact in ASKABLE if (name := options[f"{fact}_column"])},
+        name=options["name"],
+        replace=options["replace"],
+        scale=options["scale"],
+        ids=options["ids"],
+        columns={fact: str(name) for fact in ASKABLE if (name := options.get(f"{fact}_column"))},
+        date_order=options["date_order"],
+        min_votes=options["min_votes"],
         rebuild=rebuild,
-        **{
-            key: options[key]
-            for key in ("name", "replace", "scale", "ids", "date_order", "min_votes")
-        },
     )

@@ -10,11 +10,13 @@ from movies.services.base import sql
 from movies.services.base.memo import AcrossProcesses, PerProcess
 from movies.services.base.memory import gc_paused
 from movies.services.catalogue.snapshots import Snapshot
-from movies.titles.search import Scores, SearchIndex, fame_of
+from movies.titles.search import Hits, Scores, SearchIndex, fame_of
 from movies.titles.spelling import FilmTitles
 
 # Keeps an unrated film with many public votes below the site's own favourites.
 PUBLIC_FAME = 0.8
+# On the scale of `fame_of`. In the demo data this is about five ratings.
+WELL_KNOWN = 0.3
 
 
 _search_index = AcrossProcesses[SearchIndex]("search")
@@ -27,7 +29,7 @@ class Matches:
     # Those that have the words as typed or, if none has, all. Use these for any other order than
     # by match, where a film that is only spelled alike could come first.
     closest: np.ndarray
-    note: str  # for the searcher, if no film has the words as typed
+    note: str  # for the searcher, if there is no good match
 
 
 def find(snapshot: Snapshot, text: str, allowed: np.ndarray) -> np.ndarray:
@@ -45,13 +47,19 @@ def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
     positions = snapshot.catalogue.positions(hits.ids)
     # The extra entry serves position -1, as in `_fame`.
     shown = np.append(allowed, False)[positions]
-    if hits.as_typed.any():
-        return Matches(positions[shown], positions[shown & hits.as_typed], "")
-    return Matches(positions[shown], positions[shown], _note(snapshot, has_guesses=shown.any()))
+    closest = shown & hits.as_typed if hits.as_typed.any() else shown
+    return Matches(positions[shown], positions[closest], _note(snapshot, hits, shown))
 
 
-def _note(snapshot: Snapshot, has_guesses: bool) -> str:
-    sentences = ["No title matches that exactly, so these are the nearest."] if has_guesses else []
+def _note(snapshot: Snapshot, hits: Hits, shown: np.ndarray) -> str:
+    """Return what to tell someone whose film is probably not among the hits, or else ""."""
+    exact = hits.as_typed
+    # One obscure namesake among guesses is as little a find as none.
+    if exact.any() and (exact.all() or hits.fame[exact].max() >= WELL_KNOWN):
+        return ""
+    sentences = []
+    if shown.any() and not exact.any():
+        sentences.append("No title matches that exactly, so these are the nearest.")
     last_year = snapshot.catalogue.last_year
     if last_year and last_year < timezone.now().year:
         sentences.append(f"The catalogue ends in {last_year}, so a newer film will not be here.")

@@ -14,7 +14,7 @@ from django.db import transaction
 from movies.errors import Conflict
 from movies.formats.datasets.notes import counted
 from movies.formats.datasets.options import NeedsAnswer
-from movies.models import Job, Movie
+from movies.models import Job
 from movies.models.jobs import JsonObject
 from movies.services.builds import rebuilds
 from movies.services.catalogue import snapshots
@@ -63,13 +63,22 @@ def _import(attempt: Run, request: ImportRequest) -> JsonObject:
     notes = list(result["notes"])
     if matched := rematching.catch_up(_stage(attempt, "Matching members' imports", 1, 1)):
         notes.append(f"Found the film for {counted(matched, 'row')} of members' imports.")
-    joined_a_catalogue = 0 < result["films_added"] < Movie.objects.count()
-    if joined_a_catalogue and (pairs := twins.likely(snapshots.current())):
+    if pairs := _twins_of_newest(result["films_added"]):
         notes.append(
-            f"The catalogue has {counted(len(pairs), 'pair')} of films that may be one film, such"
-            f" as {pairs[0].film} and {pairs[0].twin}. See “Likely twins” in the admin."
+            f"There may now be {counted(len(pairs), 'film')} listed twice, such as"
+            f" {pairs[0].film} and {pairs[0].twin}. See “Likely twins” in the admin."
         )
     return {**result, "notes": notes}
+
+
+def _twins_of_newest(count: int) -> list[twins.Twins]:
+    """Return the likely twins that pair one of the last `count` films with an earlier one."""
+    snapshot = snapshots.current()
+    if not 0 < count < len(snapshot.catalogue):
+        return []
+    first_new = snapshot.catalogue.ids[-count]
+    pairs = twins.likely(snapshot)
+    return [pair for pair in pairs if (pair.film.id < first_new) != (pair.twin.id < first_new)]
 
 
 def _load(attempt: Run, request: ImportRequest) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from movies.services.base.inputs import check_choice
 from movies.services.base.memo import PerProcess
 from movies.services.catalogue import search, snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists.queries import Query
 
@@ -27,10 +27,10 @@ _orders = {sort: PerProcess[np.ndarray]() for sort in SORTS}
 
 @dataclass(frozen=True)
 class FilmPage:
-    films: list[Film]
+    films: list[CatalogueFilm]
     count: int
     has_more: bool
-    note: str = ""  # for a search that no title matches as it was typed
+    note: str = ""  # for a search with no good match
 
 
 def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from movies.services.catalogue import snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.lists import recommending
 from movies.services.lists.queries import Query
 from movies.services.ratings.tastes import Taste
@@ -11,7 +11,7 @@ from movies.services.ratings.tastes import Taste
 
 @dataclass(frozen=True)
 class Move:
-    film: Film
+    film: CatalogueFilm
     before: int | None  # places count from 1
     after: int | None
 

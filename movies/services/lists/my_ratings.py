@@ -7,7 +7,7 @@ from datetime import datetime
 from movies.models import Rater
 from movies.services.base.inputs import check_choice
 from movies.services.catalogue import search, snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.lists import browsing
 from movies.services.lists.browsing import FilmPage
 from movies.services.lists.queries import Query
@@ -27,7 +27,7 @@ SORTS = {
 
 @dataclass(frozen=True)
 class Rated:
-    film: Film
+    film: CatalogueFilm
     stars: float
     rated_at: datetime | None
 

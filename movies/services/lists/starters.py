@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from movies.services.catalogue import snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.franchises import franchise
 from movies.services.lists import recommending
 from movies.services.lists.queries import Filters, Query, of_fame
@@ -17,13 +17,13 @@ POOL = 600
 SAMENESS = 1.6
 
 
-def offer(taste: Taste, n: int = 18, skip: Collection[int] = ()) -> list[Film]:
+def offer(taste: Taste, n: int = 18, skip: Collection[int] = ()) -> list[CatalogueFilm]:
     """Films not rated or skipped yet. After the first pick, half of them follow the picks."""
     snapshot = snapshots.current()
     query = Query(n=n, filters=Filters(exclude=taste.dealt_with.union(skip)))
     order = snapshot.crowd.by_liking
     pool = order[query.filters.allowed(snapshot)[order]][: max(POOL, n)]
-    near: list[Film] = []
+    near: list[CatalogueFilm] = []
     if taste.ratings and n > 1:
         known = Filters([of_fame("known")], exclude=skip)
         listing = recommending.recommend(taste, Query(n // 2, filters=known, spread=True), snapshot)
@@ -33,19 +33,23 @@ def offer(taste: Taste, n: int = 18, skip: Collection[int] = ()) -> list[Film]:
     return [film for close in near for film in (close, *islice(varied, 1))] + list(varied)
 
 
-def following(taste: Taste, movie_id: int, n: int, skip: Collection[int] = ()) -> list[Film]:
+def following(
+    taste: Taste, movie_id: int, n: int, skip: Collection[int] = ()
+) -> list[CatalogueFilm]:
     """Known films like one that was just picked, though not its sequels, which tell us little."""
     picked = franchise(snapshots.current().catalogue.film(movie_id).title)
     query = Query(
         n=4 * n, filters=Filters([of_fame("known")], exclude=taste.dealt_with.union(skip))
     )
-    one_each: dict[str, Film] = {}
+    one_each: dict[str, CatalogueFilm] = {}
     for entry in recommending.similar([movie_id], query).entries:
         one_each.setdefault(franchise(entry.film.title), entry.film)
     return [film for name, film in one_each.items() if name != picked][:n]
 
 
-def _varied(films: list[Film], appeal: np.ndarray, beside: list[Film], n: int) -> list[Film]:
+def _varied(
+    films: list[CatalogueFilm], appeal: np.ndarray, beside: list[CatalogueFilm], n: int
+) -> list[CatalogueFilm]:
     """Greedily the most appealing films, each marked down for what it shares with those before."""
     left = np.array([film not in beside for film in films], bool)
     films = films + beside

@@ -58,8 +58,8 @@ def rounds(ratings: Ratings) -> list[Round]:
 
 
 def known_times(times: np.ndarray) -> np.ndarray:
-    """Return the times without the earliest, which ratings that have no date all share."""
-    return times[times > times.min(initial=np.inf)]
+    """Return the times of the ratings that have a date. The others have the time 0."""
+    return times[times != 0]
 
 
 def _until_enough(candidates: Iterator[Round], split: str) -> Iterator[Round]:

@@ -64,6 +64,26 @@ def test_queries_take_the_neighbourhood_size_and_least_ratings(imported_example,
         run(basket)
 
 
+def test_the_api_takes_the_neighbourhood_size_and_least_ratings(
+    imported_example, client, django_user_model
+):
+    member = django_user_model.objects.create_user("newcomer")
+    client.force_login(member)
+    for film, stars in {"M3": 5, "M4": 2, "M5": 3}.items():
+        url = f"/api/v1/me/ratings/{film}/"
+        assert client.put(url, {"stars": stars}, "application/json").status_code < 300
+
+    def listed(address):
+        results = client.get(f"/api/v1/me/{address}&method=centered").json()["results"]
+        return {row["movie"]["title"]: row["score"] for row in results}
+
+    assert listed("recommendations/?neighbors_used=1")["M2"] == 3.5
+    assert list(listed("recommendations/?min_ratings=3")) == ["M1"]
+    assert listed("predictions/?movies=M2&neighbors_used=1") == {"M2": 3.5}
+    assert listed("predictions/?movies=M2&min_ratings=3") == {"M2": None}
+    assert client.get("/api/v1/me/recommendations/?neighbors_used=1").status_code == 400
+
+
 def test_tables_prints_the_worked_example():
     lines = cells(run("tables"))
     assert ["U2", "1", "0", "1", "-1", "1", "0"] in lines

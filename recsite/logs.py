@@ -2,21 +2,43 @@
 
 import logging
 import re
+from collections.abc import Callable
+from typing import ParamSpec
 
-# Invitations, password resets, feeds and movie nights are opened by a token in the path.
-_TOKEN = re.compile(r"(?<=/)[\w-]{22,}(?=/|\.json|$)")
+Arguments = ParamSpec("Arguments")
+
+# Feeds, movie nights, invitations and password resets are opened by a secret token.
+_TOKEN = re.compile(
+    r"""
+    (?:(?<=/feeds/)|(?<=/nights/)|(?<=/join/)) [\w-]{20,}  # in its address
+    | \b [0-9a-z]{1,13} - [0-9a-f]{32} \b                  # a password reset's, anywhere
+    | (?<![\w-]) (?=[\w-]*[A-Z]) (?=[\w-]*[a-z]) (?=[\w-]*[0-9]) [\w-]{22,}  # any random word
+    """,
+    re.VERBOSE,
+)
 
 
-class _Paths(logging.Filter):
-    def filter(self, record: logging.LogRecord) -> bool:
-        record.msg, record.args = _TOKEN.sub("...", record.getMessage()), ()
-        return True
+class _Record(logging.LogRecord):
+    def getMessage(self) -> str:
+        return _TOKEN.sub("...", super().getMessage())
+
+
+def _hiding_tracebacks_tokens(make: Callable[Arguments, _Record]) -> Callable[Arguments, _Record]:
+    def make_record(*args: Arguments.args, **kwargs: Arguments.kwargs) -> _Record:
+        record = make(*args, **kwargs)
+        if record.exc_info:
+            # Handlers print this text, where it is set, in place of formatting the error again.
+            traceback = logging.Formatter().formatException(record.exc_info)
+            record.exc_text = _TOKEN.sub("...", traceback)
+        return record
+
+    return make_record
 
 
 class _Hosts(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         text = record.getMessage().replace("ALLOWED_HOSTS", "RECSITE_ALLOWED_HOSTS")
-        record.msg, record.args, record.exc_info = text, (), None
+        record.msg, record.args, record.exc_info, record.exc_text = text, (), None, None
         return True
 
 
@@ -30,6 +52,6 @@ def configure(options: dict[str, str]) -> None:
     # Django's own handlers drop errors unless debug is on.
     logging.getLogger("django").handlers.clear()
     logging.getLogger("django.request").setLevel(logging.ERROR)  # not every 404
-    for name in ("django.request", "django.security.csrf"):
-        logging.getLogger(name).addFilter(_Paths())
+    # Every logger's records are made here, whichever library it belongs to.
+    logging.setLogRecordFactory(_hiding_tracebacks_tokens(_Record))
     logging.getLogger("django.security.DisallowedHost").addFilter(_Hosts())

@@ -6,9 +6,11 @@ import os
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from recsite.chunked import with_chunked_bodies
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "recsite.settings")
 
-application = get_wsgi_application()
+application = with_chunked_bodies(get_wsgi_application())
 
 from movies.services.operations import warming  # noqa: E402 - needs Django set up
 

@@ -1,7 +1,10 @@
+import logging
+
 import pytest
 from django.db import OperationalError
 
 from movies.services.lists import browsing
+from movies.services.sharing import feeds
 
 HUGE = "9" * 30
 
@@ -114,3 +117,17 @@ def test_the_site_s_own_faults_keep_the_shape_and_their_secrets(
     response = visitor.send("GET", "movies/")
     assert (response.status_code, set(response.json())) == (status, {"code", "detail", "fields"})
     assert b"secret" not in response.content
+
+
+def test_no_logger_writes_a_token(me, visitor, monkeypatch, caplog):
+    feed = me.post("me/feeds/", {"kind": "top"})["url"]
+
+    def fail(token):
+        raise RuntimeError(f"Cannot read /feeds/{token}.json")
+
+    monkeypatch.setattr(feeds, "read", fail)
+    assert visitor.send("GET", feed).status_code == 500
+    tokens = [feed.split("/")[-2], "onlylowercaseletters__", "cx1k2a-" + "0f" * 16, "aB3" * 8]
+    logging.getLogger("any.library").error("/join/%s/ /reset/MQ/%s/ (token)=(%s)", *tokens[1:])
+    assert "RuntimeError" in caplog.text and "any.library" in caplog.text
+    assert [token for token in tokens if token in caplog.text] == []

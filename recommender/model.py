@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from math import isfinite
 from numbers import Real
 from typing import ClassVar, Self, TypedDict, Unpack
@@ -17,6 +17,8 @@ from recommender.ranking import rounded, top
 MIN_STARS, MAX_STARS = 0.5, 5.0
 # Reading one pick's parts works out those of this many picks, since they share most of the work.
 EXPLAINED_TOGETHER = 32
+# A score can have a term for each film of the query. About this many terms are in memory at once.
+TERMS_AT_ONCE = 1_000_000
 
 # A mapping's type of key is invariant, so each kind of id needs an entry of its own.
 Stars = Mapping[int, float] | Mapping[str, float] | Mapping[Id, float]
@@ -114,6 +116,32 @@ def _keep_freed_memory() -> None:
     size of the largest block under 32 MiB that it has seen freed. This one is never touched.
     """
     np.empty(30 * 2**20, np.uint8)
+
+
+def _in_batches(
+    find_terms: Callable[[Query, np.ndarray], Sequence[Terms | None]],
+    query: Query,
+    targets: np.ndarray,
+    size: int | None = None,
+) -> Callable[[int], Terms | None]:
+    """Return a function that gives the terms of the target at a place, in bounded memory.
+
+    Terms are worked out `size` targets at a time, and only the latest batches are remembered.
+    """
+    most = max(EXPLAINED_TOGETHER, TERMS_AT_ONCE // max(1, len(query.films)))
+    step = size or most
+
+    @lru_cache(maxsize=most // step)
+    def batch(number: int) -> Sequence[Terms | None]:
+        return find_terms(query, targets[number * step : (number + 1) * step])
+
+    return lambda place: batch(place // step)[place % step]
+
+
+def _scored(terms_of: Callable[[int], Terms | None], place: int) -> Terms:
+    terms = terms_of(place)
+    assert terms is not None, "a film with a score has terms"
+    return terms
 
 
 class Model(ABC):
@@ -449,25 +477,17 @@ class Model(ABC):
             return []
         scores = self._contenders(query, barred, int(n))
         best = top(scores, int(n), self._tie_ranks)
-        batches: dict[int, Sequence[Terms | None]] = {}
-
-        def terms_of(rank: int) -> Terms:
-            first = rank - rank % EXPLAINED_TOGETHER
-            if first not in batches:
-                batches[first] = self._terms(query, best[first : first + EXPLAINED_TOGETHER])
-            terms = batches[first][rank - first]
-            assert terms is not None, "a film with a score has terms"
-            return terms
-
+        terms_of = _in_batches(self._terms, query, best, EXPLAINED_TOGETHER)
         listed = zip(self.items[best].tolist(), rounded(scores[best]).tolist(), strict=True)
         return [
-            Pick(item, score, query, partial(terms_of, rank))
+            Pick(item, score, query, partial(_scored, terms_of, rank))
             for rank, (item, score) in enumerate(listed)
         ]
 
     def _known_terms(self, query: Query, targets: np.ndarray) -> list[Terms | None]:
         known = np.unique(targets[targets >= 0])
-        by_film = dict(zip(known.tolist(), self._terms(query, known), strict=True))
+        terms_of = _in_batches(self._terms, query, known)
+        by_film = {film: terms_of(place) for place, film in enumerate(known.tolist())}
         return [by_film.get(target) for target in targets.tolist()]
 
     def _explain(
@@ -481,11 +501,15 @@ class Model(ABC):
         targets = self.positions(items)
         too_rare = self._too_rare(targets, min_ratings)
 
-        def pick(item: Id, terms: Terms) -> Pick:
-            return Pick(item, float(rounded(np.array(terms.total))), query, lambda: terms)
+        terms_of = _in_batches(find_terms, query, targets)
 
-        rows = zip(items, find_terms(query, targets), too_rare, strict=True)
-        return [pick(item, terms) if terms and not rare else None for item, terms, rare in rows]
+        def pick(place: int, item: Id) -> Pick | None:
+            if too_rare[place] or not (terms := terms_of(place)):
+                return None
+            score = float(rounded(np.array(terms.total)))
+            return Pick(item, score, query, partial(_scored, terms_of, place))
+
+        return [pick(place, item) for place, item in enumerate(items)]
 
     @cached_property
     def _tie_ranks(self) -> np.ndarray:

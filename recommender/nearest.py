@@ -17,6 +17,7 @@ from recommender.threads import spans
 WEIGHT_BITS = 30  # a float32 from 0 to under 2 has its two highest bits clear
 WEIGHT_MASK = 2**WEIGHT_BITS - 1
 FEW_VOTES = 1500  # up to this many votes, sorting them all is quicker than ruling films out
+KEYS_AT_ONCE = 1_000_000
 
 
 def leaves_films_out(query: Query, k: int | None) -> bool:
@@ -116,7 +117,9 @@ class NearestAverages:
         voter_bits = len(self.votes).bit_length()
         film_shift = WEIGHT_BITS + voter_bits
         scores = self.base[crowded]
-        for span in spans(len(crowded), 2 ** (63 - film_shift)):
+        # A very long history is sorted a share of the films at a time, which bounds the memory.
+        share = 1 + len(crowded) * KEYS_AT_ONCE // max(1, films.size)
+        for span in spans(len(crowded), min(share, 2 ** (63 - film_shift))):
             film_keys = np.arange(span.stop - span.start) << film_shift
             in_span, key_of = np.zeros(len(self.base), bool), np.empty(len(self.base), np.int64)
             in_span[crowded[span]], key_of[crowded[span]] = True, film_keys

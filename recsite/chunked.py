@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from tempfile import SpooledTemporaryFile
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from recsite.middleware import MAX_BODY_BYTES
-
+# A body is spooled to disk before any view can refuse it.
+MAX_BODY_BYTES = 128 * 2**20
 BLOCK_BYTES = 2**20
 
 

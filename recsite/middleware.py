@@ -13,13 +13,12 @@ from django.utils.deprecation import MiddlewareMixin
 
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
+from recsite.chunked import MAX_BODY_BYTES
 
 logger = logging.getLogger(__name__)
 Handler = Callable[[HttpRequest], HttpResponse]
 
 SLOW_SECONDS = 3
-# Django spools an upload to disk before any view can refuse it.
-MAX_BODY_BYTES = 128 * 2**20
 # What an API-only site keeps, beside the API and the admin.
 STAFF_TOOLS = {
     "healthz",

@@ -77,5 +77,7 @@ def test_every_body_that_the_reference_page_prefills_works(admin):
             if "{number}" in path:
                 names["number"] = admin.get(f"me/imports/{batch}/rows/")["results"][0]["number"]
             example = content["application/json"]["example"]
-            answer = admin.call(method.upper(), path.format(**names), example)
+            # A merge cannot be undone, so its example is one that the site refuses.
+            status = 409 if path.endswith("twins/merge/") else None
+            answer = admin.call(method.upper(), path.format(**names), example, status=status)
             assert not (answer or {}).get("errors"), path

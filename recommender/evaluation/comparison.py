@@ -135,7 +135,7 @@ class _Trial:
         takes_size = getattr(model, "has_neighborhood", _takes(model.recommend, "neighbors_used"))
         has_stars = getattr(model, "has_stars", True) and np.ptp(self.ratings.stars) > 0
         predict = getattr(model, "predict", None) if has_stars else None
-        tried: Sequence[int | None] = sizes if takes_size and sizes else [None]
+        tried: list[int | None] = [*sizes] if takes_size and sizes else [None]
         for done, case in enumerate(self.round.cases):
             progress(done / len(self.round.cases))
             stars = self.ratings.stars[case.shown].tolist()

@@ -26,6 +26,8 @@ class ImportAnswers(Input):
     kind: Annotated[str, OneOf(UNRATED_KINDS)] | None = None
     """Of the films without a rating."""
     date_order: Annotated[str, OneOf(["dmy", "mdy"])] | None = None
+    profile: fields.Text | None = None
+    """Whose rows to read, where the file holds several people's."""
 
     example = {"scale": 10}
 
@@ -93,12 +95,16 @@ class ImportBrief(TypedDict):
 class ImportReport(ImportBrief):
     question: ImportQuestion | None
     notes: list[str]
+    busy: bool
+    """A job is reading, applying or undoing this long import. Ask again until it is false."""
+    problem: str | None
+    """Why the last such job did not succeed."""
     row_count: int
     rows_url: str
     counts: dict[str, int]
-    """Rows by status, and of the matched ones `changes` and `near`."""
+    """Rows by status; matched as `changes` and `near`; skipped as `repeated` or `unusable`."""
     effects: dict[str, int]
-    """Matched rows by what they do to the account: new, same, replaces, kept."""
+    """Matched rows by their effect: new, same, replaces, kept, redated or outdated."""
     offer: recent.Offer | None
     """A data set that has many of the unmatched recent films. Staff can load it."""
 

@@ -40,11 +40,15 @@ class ImportEndpoint(Endpoint):
         }
 
     def report(self, batch: Import) -> shapes.ImportReport:
+        busy = batches.is_busy(batch)
+        batch.refresh_from_db()  # its job may have ended since it was read
         summary = reports.summary(batch)
         return {
             **self.brief(batch),
             "question": batch.question,
             "notes": batch.notes,
+            "busy": busy,
+            "problem": None if busy else batch.problem or None,
             "row_count": summary.rows,
             "rows_url": self.link("api-import-rows", batch.pk),
             "counts": summary.counts,
@@ -106,15 +110,18 @@ class Row(ImportEndpoint):
 class Apply(ImportEndpoint):
     @operation("imports.apply", "Apply an import")
     def post(self, id: int, params: shapes.ApplyOptions) -> shapes.ImportReport:
-        applying.apply(batch := self.batch(id), overwrite=params.overwrite)
+        applying.request_apply(batch := self.batch(id), overwrite=params.overwrite)
         return self.report(batch)
 
 
 class Undo(ImportEndpoint):
     @operation("imports.undo", "Undo an import")
     def post(self, id: int) -> applying.Undone:
-        """Ratings made or changed since the import stay, and are counted in `left`."""
-        return applying.undo(self.batch(id))
+        """Ratings made or changed since the import stay, and are counted in `left`.
+
+        A long import is undone by a job. Then both counts are 0, and the import is `busy`.
+        """
+        return applying.request_undo(self.batch(id)) or applying.Undone(0, 0)
 
 
 class Export(Endpoint):

@@ -1,118 +1,345 @@
-"""A table's rows as entries, once it is known what each column means."""
+"""Which column of a member's table holds what, judged by its heading and by its values.
+
+Where a table can be read in more than one way, `recognise` raises a `Question`.
+"""
 
 import re
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
-from movies.formats.dates import AmbiguousDates, DateOrder, date_order
-from movies.formats.entries import (
-    Answers,
-    Entry,
-    Kind,
-    Question,
-    clean_title,
-    read_moment,
-)
-from movies.formats.layout import Record
-from movies.formats.scales import read_stars
+from movies.errors import InvalidInput
+from movies.formats import sites, words
+from movies.formats.dates import parse_date
+from movies.formats.entries import NO_RATINGS, Answers, Kind, Question, clean_title
+from movies.formats.headings import HEADINGS, Keys, keys_of
+from movies.formats.layout import column_key
+from movies.formats.scales import RATING_KEY, find_scale, parse_rating, read_thumb
 from movies.formats.table import Table
-from movies.formats.values import is_blank, parse_imdb_id, parse_whole, parse_year, unprotect
-from movies.titles.spelling import fold, split_year
+from movies.formats.values import IMDB_ID, TMDB_ADDRESS, parse_seconds, parse_whole, parse_year
 
-# IMDb writes a title's type in the member's language.
-_NOT_FILMS = {
-    "a TV episode": re.compile(r"epi[sz]o|folge|aflevering|avsnitt|afsnit|odcinek|jakso|bolum"),
-    "a TV series": re.compile(r"seri[ea]|^tv$|show$|season|sarja|dizi|sorozat"),
-    "a video game": re.compile(r"game|videospiel|\bjeu|juego|gioco|jogo"),
-}
-_SUMS = frozenset(["total", "sum", "average", "mean"])
+MAX_PROFILES = 30
+_TITLES = keys_of("title", "films", "original", "name")
+_NAMED = frozenset(keys_of(*HEADINGS.keys() - {"event", "tags"})) | sites.KNOWN
+# Headings of numbers that are never the member's rating.
+_OTHER_NUMBERS = re.compile(
+    r"(?:count|rank|position|number|index|id|key|runtime|minutes|mins|length|duration|votes)$"
+    r"|^(?:no|nr|num|plays|progress)$|imdb|tmdb|average|community|critic|audience|popularity"
+)
+
+
+class KnownColumns:
+    """Every column key that marks a row as the header of a member's table."""
+
+    def __contains__(self, key: object) -> bool:
+        return key in _NAMED or bool(RATING_KEY.fullmatch(str(key)))
+
+
+class NotAboutFilms(InvalidInput):
+    """The table is something else, such as a read-me or a profile in a ZIP."""
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The key of the column that holds each fact. A table need not have them all."""
+    """The keys of the columns that hold each fact. A table need not have them all."""
 
-    source: str
     title: str | None
     original_title: str | None = None
-    year: str | None = "year"
+    year: str | None = None
+    ids: Mapping[str, str] = field(default_factory=dict)  # by source: imdb, tmdb, movielens
+    id_and_source: Keys = ()  # one column holds an id, and another says whose id it is
+    own_id: str | None = None  # the writing site's id or address for the film
+    types: Keys = ()
+    episode_numbers: Keys = ()
+    extra: str | None = None  # filled in for a trailer or a preview
+
     rating: str | None = None
     scale: float = 5
     lowest: float = 0
-    unrated: Kind | None = None  # what a row without a rating is; None to skip it
-    rated_on: tuple[str, ...] = ()  # the first of these that is filled in
-    listed_on: tuple[str, ...] = ()
-    imdb: str | None = None
-    tmdb: str | None = None
-    movielens: str | None = None
-    type: str | None = None
+    thumbs: str | None = None
+    statuses: Keys = ()
+    ticks: Mapping[str, Kind] = field(default_factory=dict)  # what a yes in each column means
+    favourites: Keys = ()
+    played: Keys = ()  # for how long, or up to where
+    percent_played: str | None = None
+
+    rated_on: Keys = ()
+    watched_on: Keys = ()
+    listed_on: Keys = ()
+    dated: Keys = ()  # dates that do not say what they are of
+
+    @property
+    def dates(self) -> Keys:
+        return (*self.rated_on, *self.watched_on, *self.listed_on, *self.dated)
+
+    @property
+    def has_statuses(self) -> bool:
+        return bool(self.statuses or self.ticks)
+
+    @property
+    def used(self) -> set[str]:
+        """The keys of all of the columns that are read."""
+        single = (self.title, self.original_title, self.year, self.own_id, self.extra)
+        opinions = (self.rating, self.thumbs, *self.statuses, *self.ticks, *self.favourites)
+        naming = (*self.ids.values(), *self.id_and_source, *self.types, *self.episode_numbers)
+        everything = (*single, *opinions, *naming, *self.played, self.percent_played, *self.dates)
+        return {key for key in everything if key}
 
 
-def read_entries(table: Table, columns: Columns, answers: Answers, name: str = "") -> list[Entry]:
-    """`name` is the file's, where there are several."""
-    order = answers.date_order or _date_order(table, columns)
-    prefix = f"{name}, line" if name else "Line"
-    return [_entry(table, row, columns, order, f"{prefix} {row.line}") for row in table.rows]
+def recognise(table: Table, answers: Answers, *, alone: bool = True) -> Columns:
+    """Return what a table's columns mean. `alone` says that the upload has no other table."""
+    site = sites.recognise(table)
+    columns = _with_activity(table, _naming_columns(table, answers, site))
+    rating = _rating_column(table, answers, columns, may_ask=alone and not site)
+    if site:
+        return replace(columns, rating=rating, scale=site.scale, lowest=site.lowest)
+    return replace(columns, rating=rating, scale=answers.scale or _scale(table, rating))
 
 
-def what_else(title_type: str) -> str:
-    """What a title of this type is, if it is not a film."""
-    folded = fold(title_type[:60])
-    return next((what for what, words in _NOT_FILMS.items() if words.search(folded)), "")
+def names_films(keys: Keys) -> bool:
+    """Whether a header has a column that could say which film a row is."""
+    return not set(keys).isdisjoint([*_TITLES, *keys_of("imdb", "tmdb", "source id")])
 
 
-def _date_order(table: Table, columns: Columns) -> DateOrder | None:
-    keys = {*columns.rated_on, *columns.listed_on}
-    try:
-        return date_order(cell for key in sorted(keys) for cell in table.column(key))
-    except AmbiguousDates as doubt:
-        options = [("dmy", "The day, as in 31/12/2024"), ("mdy", "The month, as in 12/31/2024")]
-        raise Question("date_order", f"{doubt} Which comes first?", options) from doubt
+def of_one_person(table: Table, answers: Answers, title: str | None) -> tuple[Table, str | None]:
+    """Return only the member's rows of a table that may hold several people's, and its column."""
+    person = _person_column(table, title)
+    people = _people(table, person)
+    if not people or (len(people) == 1 and not answers.profile):
+        return table, person
+    if answers.profile:
+        chosen = answers.profile.casefold()
+        rows = [r for r in table.rows if clean_title(table.cell(r, person)).casefold() == chosen]
+        return replace(table, rows=rows), person
+    if len(people) > MAX_PROFILES:
+        raise _several_people()
+    options = [(name, f"{name} ({count:,} of the rows)") for name, count in people.items()]
+    raise Question("profile", "The file holds several people's rows. Which are yours?", options)
 
 
-def _entry(
-    table: Table, row: Record, columns: Columns, order: DateOrder | None, place: str
-) -> Entry:
-    def cell(key: str | None) -> str:
-        return "" if is_blank(text := table.cell(row, key)) else text
+def _person_column(table: Table, title: str | None) -> str | None:
+    if person := next(iter(_filled(table, "user", "rated by")), None):
+        return person
+    # Beside a column of titles, names that repeat are people's.
+    if title not in (None, "name") and table.has("name"):
+        names = table.sample("name")
+        if len(set(names)) < min(len(names), len(set(table.sample(title)))):
+            return "name"
+    return None
 
-    # Films are called "None", "Null" and "?".
-    title, year_in_title = split_year(clean_title(unprotect(table.cell(row, columns.title))))
-    year = parse_year(cell(columns.year)) or year_in_title
-    original = clean_title(unprotect(cell(columns.original_title)))
-    not_a_film = what_else(cell(columns.type))
-    ids = {"imdb": parse_imdb_id(cell(columns.imdb)) or ""}
-    if not not_a_film:  # TMDB numbers its series and its films alike
-        for source, key in (("tmdb", columns.tmdb), ("movielens", columns.movielens)):
-            number = parse_whole(cell(key))
-            ids[source] = str(number) if number and number > 0 else ""
 
-    kind: Kind = "rating"
-    stars, skip = None, ""
-    if rating := cell(columns.rating):
-        stars, skip = read_stars(rating, columns.scale, columns.lowest)
-    elif columns.unrated:
-        kind = columns.unrated
-    else:
-        skip = "No rating."
-    if table.overflows(row):
-        stars, skip = None, "More cells than columns. Put quotes around a cell with a comma in it."
-    elif not (title or original or any(ids.values())):
-        skip = "No title or id."
-    elif title.lower().rstrip(":") in _SUMS and not (year or any(ids.values())):
-        skip = "This is a sum of the rows, not a film."
+def _people(table: Table, key: str | None) -> Counter[str]:
+    """Count each person's rows, under the first spelling of their name."""
+    spellings: dict[str, str] = {}
+    people: Counter[str] = Counter()
+    for cell, count in Counter(table.column(key) if key else ()).items():
+        if name := clean_title(cell):
+            people[spellings.setdefault(name.casefold(), name)] += count
+    return people
 
-    dates = columns.rated_on if kind == "rating" else columns.listed_on
-    at, note = read_moment(next(filter(None, map(cell, dates)), ""), order)
-    return Entry(
-        kind=kind,
-        place=place,
-        title=title or original,
-        year=year,
-        alias=original if title and title != original else "",
-        ids={source: key for source, key in ids.items() if key},
-        stars=stars,
-        at=at,
-        skip=skip,
-        not_a_film=not_a_film,
-        note=note,
+
+def _several_people() -> InvalidInput:
+    return InvalidInput(
+        "This file holds several people's ratings. Staff can load it as a data set."
     )
+
+
+def _filled(table: Table, *facts: str) -> Keys:
+    """Return the columns with these facts' headings that hold anything, the surest first."""
+    return tuple(key for key in keys_of(*facts) if table.has(key) and table.sample(key))
+
+
+def _holding(table: Table, test: Callable[[str], object], *facts: str) -> Keys:
+    return tuple(key for key in _filled(table, *facts) if any(map(test, table.sample(key))))
+
+
+def _mostly(table: Table, key: str, test: Callable[[str], object]) -> bool:
+    cells = table.sample(key)
+    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
+
+
+def _naming_columns(table: Table, answers: Answers, site: sites.Site | None) -> Columns:
+    """Find the columns that say which film a row is, and whether it is a film at all."""
+    titles = [key for key in _TITLES if table.has(key) and table.sample(key)]
+    title = _chosen(table, answers.title_column) or next(iter(titles), table.first_of(*_TITLES))
+    ids = _id_columns(table)
+    if site and site.name == "MovieLens":
+        ids["movielens"] = "movieid"
+    pair = (*_filled(table, "source id")[:1], *_holding(table, _is_source, "source")[:1])
+    id_and_source = pair if len(pair) == 2 else ()
+    year = next(iter(_holding(table, parse_year, "year")), None)
+    if not table.header.present:
+        year = next((k for k in table.columns if k != title and _mostly(table, k, _is_year)), None)
+    # Files of all sorts have a column called "name".
+    has_titles = title and (title != "name" or year or site or _filled(table, "type"))
+    if not (has_titles or ids or id_and_source or _chosen(table, answers.title_column)):
+        _ask_for_titles(table, title)
+    return Columns(
+        title,
+        original_title=next(iter(_filled(table, "original")), None),
+        year=year,
+        ids=ids,
+        id_and_source=id_and_source,
+        types=_filled(table, "type"),
+        episode_numbers=_holding(table, parse_whole, "episode"),
+        extra=table.first_of(*keys_of("extra")),
+    )
+
+
+def _is_source(text: str) -> bool:
+    return text.lower() in ("imdb", "tmdb")
+
+
+def _is_year(text: str) -> bool:
+    return len(text) <= 6 and parse_year(text) is not None
+
+
+def _id_columns(table: Table) -> dict[str, str]:
+    """Find the IMDb and TMDB ids: in a column named for them, or in any that shows them."""
+    ids = {}
+    for source, pattern in (("imdb", IMDB_ID), ("tmdb", TMDB_ADDRESS)):
+        # A column called just "IMDb" often holds that site's own rating, out of ten.
+        named = [
+            key
+            for key in _filled(table, source)
+            if key != source or any(_could_be_id(cell) for cell in table.sample(key))
+        ]
+        shown = (key for key in table.columns if _mostly(table, key, pattern.search))
+        if key := next(iter(named), None) or next(shown, None):
+            ids[source] = key
+    return ids
+
+
+def _could_be_id(text: str) -> bool:
+    return (parse_whole(text) or 0) > 100 or bool(IMDB_ID.search(text) or TMDB_ADDRESS.search(text))
+
+
+def _ask_for_titles(table: Table, doubtful_title: str | None) -> None:
+    """Raise the question or the refusal for a table without a column that is surely titles."""
+    named = _named_ratings(table)
+    if named and doubtful_title:
+        return
+    worded = [key for key in table.columns if any(cell[0].isalpha() for cell in table.sample(key))]
+    unheaded = not table.header.present and any(_holds_ratings(table, k) for k in table.columns)
+    person = _person_column(table, None)
+    if named and len(_people(table, person)) > 1 and set(worded) <= {person}:
+        raise _several_people()
+    if worded and (named or unheaded):
+        others = [key for key in table.columns if key not in named]
+        raise Question("title_column", "Which column holds the titles?", _options(table, others))
+    if named:
+        raise NotAboutFilms("The file has ratings, but no column of titles or IMDb ids.")
+    headings = clean_title(", ".join(filter(None, table.header.names)))[:120]
+    raise NotAboutFilms(
+        "This does not look like film ratings: no column is called Title, IMDb id or Rating"
+        + (f" (found: {headings})." if table.header.present else ". Add a header row.")
+    )
+
+
+def _with_activity(table: Table, columns: Columns) -> Columns:
+    """Add the columns that say what the member did with each film, and when."""
+
+    def dates(*facts: str) -> Keys:
+        return _holding(table, lambda cell: parse_date(cell, "dmy"), *facts)
+
+    # A column called "Watchlist" may hold ticks, or the name of the list that each film is on.
+    statuses = _holding(table, words.status_of, "status", "seen", "planned")
+    tickable: dict[str, Kind] = {"seen": "watched", "planned": "watchlist"}
+    ticks = {
+        key: kind
+        for fact, kind in tickable.items()
+        for key in _holding(table, lambda cell: words.is_yes(cell) is not None, fact)
+        if key not in statuses
+    }
+    watched_on, rated_on = dates("watched on", "seen"), dates("rated on")
+    # In a log of viewings, each row has an id of its own, so that id tells no films apart.
+    is_log = watched_on or table.has("watcheddate")
+    own_ids = () if is_log else _filled(table, "own id")
+    return replace(
+        columns,
+        own_id=next(iter(own_ids), None),
+        thumbs=next(iter(_holding(table, read_thumb, "thumbs")), None),
+        statuses=statuses,
+        ticks=ticks,
+        favourites=_holding(table, words.is_yes, "favourite"),
+        played=_played_columns(table),
+        percent_played=next(iter(_filled(table, "percent played")), None),
+        rated_on=rated_on,
+        watched_on=watched_on,
+        listed_on=dates("listed on"),
+        dated=tuple(key for key in dates("time", "dated") if key not in rated_on + watched_on),
+    )
+
+
+def _played_columns(table: Table) -> Keys:
+    played = _holding(table, lambda cell: parse_seconds(cell) is not None, "played")
+    # "Duration" is the length of a viewing in a log of them, and otherwise that of the film.
+    if table.has("duration") and (played or table.first_of("starttime", "started", "startedat")):
+        return (*played, "duration")
+    return played
+
+
+def _chosen(table: Table, name: str) -> str | None:
+    return table.first_of(column_key(name)) if name else None
+
+
+def _named_ratings(table: Table) -> list[str]:
+    return [k for k in table.columns if RATING_KEY.fullmatch(k) and _holds_ratings(table, k)]
+
+
+def _rating_column(table: Table, answers: Answers, columns: Columns, may_ask: bool) -> str | None:
+    if answers.rating_column == NO_RATINGS:
+        return None
+    if chosen := _chosen(table, answers.rating_column):
+        return chosen
+    named = _named_ratings(table)
+    own = [key for key in table.columns if (match := RATING_KEY.fullmatch(key)) and match["own"]]
+    if own and not any(map(table.sample, own)):
+        return own[0]  # the member has rated nothing, so the other ratings are the public's
+    own = [key for key in own if key in named]
+    # Beside counts of votes, a plain "Rating" is the public's as often as not.
+    doubtful = not own and table.first_of(*keys_of("public"))
+    if len(own or named) == 1 and not doubtful:
+        return (own or named)[0]
+    taken = columns.used | set(keys_of("user"))
+    possible = [
+        key
+        for key in table.columns
+        if key in named
+        or not (key in taken or _OTHER_NUMBERS.search(key) or "." in table.heading(key)[:-1])
+        if _holds_ratings(table, key)
+    ]
+    if named or (possible and may_ask and not (columns.has_statuses or columns.thumbs)):
+        options = [*_options(table, possible), (NO_RATINGS, "None of them")]
+        raise Question("rating_column", "Which column holds your ratings?", options)
+    # It is better to say why each row is skipped than to take the films for a watchlist.
+    return table.first_of("rating", "stars", "myrating", "yourrating")
+
+
+def _holds_ratings(table: Table, key: str) -> bool:
+    cells = table.sample(key)
+    ratings = [rating for cell in cells if (rating := parse_rating(cell)) and rating.value <= 100]
+    return bool(ratings) and 3 * len(ratings) >= len(cells)
+
+
+def _scale(table: Table, key: str | None) -> float:
+    if key is None:
+        return 5
+    heading = RATING_KEY.fullmatch(key)
+    if heading and heading["top"]:
+        return int(heading["top"])
+    in_stars = bool(heading and heading["word"].startswith("st"))
+    cells = Counter(table.cell(row, key) for row in table.rows if not table.overflows(row))
+    # A zero is no rating, so it says nothing of the scale.
+    rated = [cell for cell in cells.elements() if cell.strip("0.,")]
+    return find_scale(rated, in_stars or table.header.keys == sites.LETTERBOXD_UPLOAD)
+
+
+def _options(table: Table, keys: list[str]) -> list[tuple[str, str]]:
+    """Return each column's name, and a label that shows its first few values."""
+    options = []
+    for key in keys:
+        name = clean_title(table.heading(key))
+        values = ", ".join(clean_title(cell)[:30] for cell in table.sample(key)[:3])
+        options.append((name, f"{name} ({values})" if values else name))
+    return options

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from typing import Literal
 
@@ -28,12 +28,12 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
     proven: dict[DateOrder, str] = {}
     doubtful = ""
     for text in texts:
-        if not (found := _YEAR_LAST.match(text.strip())):
+        if not (match := _YEAR_LAST.match(text.strip())):
             continue
-        first, second = int(found[1]), int(found[3])
+        first, second = int(match[1]), int(match[3])
         if second > 12 >= first:
             proven["mdy"] = text
-        elif first > 12 >= second or found[2] == ".":  # dots are a day-first habit everywhere
+        elif first > 12 >= second or match[2] == ".":  # dots are a day-first habit everywhere
             proven["dmy"] = text
         elif first != second and first <= 12:
             doubtful = doubtful or text
@@ -60,6 +60,15 @@ def parse_date(text: str, order: DateOrder | None = None) -> datetime | None:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, ArithmeticError):
         return None
+
+
+def day_of(moment: datetime, zone: tzinfo) -> date:
+    """Return the day on which something happened, for someone in this time zone.
+
+    A date without a time is kept as midnight in UTC, and is the same day everywhere.
+    """
+    in_utc = moment.astimezone(UTC)
+    return (in_utc if in_utc.time() == time.min else moment.astimezone(zone)).date()
 
 
 def _from_number(text: str) -> datetime | None:

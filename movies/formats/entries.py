@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime, timedelta
-from typing import Any, Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from movies.errors import InvalidInput
 from movies.formats import limits
@@ -12,12 +12,16 @@ from movies.formats.dates import DateOrder, parse_date
 from movies.formats.values import parse_number
 
 Kind = Literal["rating", "watched", "watchlist", "hidden", "collection"]
+# In `Entry.ids`, the writing site's own id. It finds no film, but it tells namesakes apart.
+SITE_ID = "site"
+KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+_Choice = TypeVar("_Choice", bound=str)
 _UNSTORABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Entry:
-    """One row of a file."""
+    """One thing that a file, or another service, says about a film."""
 
     kind: Kind
     place: str  # "ratings.csv, line 4"
@@ -31,6 +35,7 @@ class Entry:
     not_a_film: str = ""  # what it is instead; it counts only if the catalogue has its IMDb id
     note: str = ""
     collection: str = ""
+    is_id: bool = False  # the title is from a column of ids
     film_id: int | None = None  # on the site that wrote the file, which may be another one
     rejected: Sequence[int] = ()  # that site's films that the member said it is not
 
@@ -53,31 +58,40 @@ class Answers:
     scale: float | None = None
     kind: Kind | None = None  # of the rows that have no rating
     date_order: DateOrder | None = None
+    profile: str = ""  # whose rows to read, where the file holds several people's
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> "Answers":
-        """From a form, a request or a command. An empty answer is none."""
-        answers: dict[str, Any] = {
-            name: text
-            for name in ANSWER_NAMES
-            if given.get(name) is not None and (text := clean_title(str(given[name])))
-        }
-        for name, choices in (("kind", UNRATED_KINDS), ("date_order", get_args(DateOrder))):
-            if answers.get(name, choices[0]) not in choices:
-                raise InvalidInput(f"The {name} must be {' or '.join(choices)}.")
-        if "scale" in answers:
-            answers["scale"] = parse_number(answers["scale"]) or 0
-            if not 1 <= answers["scale"] <= MAX_SCALE:
-                raise InvalidInput(f"The scale is the best rating there is: 1 to {MAX_SCALE}.")
-        return cls(**answers)
+        """Read the answers of a form, a request or a command. An empty answer is none."""
 
-    def given(self) -> dict[str, Any]:
+        def text(name: str) -> str:
+            return "" if given.get(name) is None else clean_title(str(given[name]))
+
+        def choice(name: str, choices: Sequence[_Choice]) -> _Choice | None:
+            if text(name) not in ("", *choices):
+                raise InvalidInput(f"The {name} must be {' or '.join(choices)}.")
+            return next((each for each in choices if each == text(name)), None)
+
+        scale = parse_number(text("scale"))
+        if text("scale") and not 1 <= (scale or 0) <= MAX_SCALE:
+            raise InvalidInput(f"The scale is the best rating there is: 1 to {MAX_SCALE}.")
+        return cls(
+            title_column=text("title_column"),
+            rating_column=text("rating_column"),
+            scale=scale,
+            kind=choice("kind", UNRATED_KINDS),
+            date_order=choice("date_order", get_args(DateOrder)),
+            profile=text("profile"),
+        )
+
+    def given(self) -> dict[str, str | float]:
+        """Return the answers that are not empty, by name."""
         return {name: value for name, value in asdict(self).items() if value}
 
 
 ANSWER_NAMES = tuple(each.name for each in fields(Answers))
 NO_RATINGS = "none"
-UNRATED_KINDS = ("watchlist", "watched")
+UNRATED_KINDS: tuple[Kind, ...] = ("watchlist", "watched")
 MAX_SCALE = 1000
 
 
@@ -99,7 +113,8 @@ def which_kind(text: str) -> Question:
 
 def clean_title(text: str) -> str:
     """One line of text that any database can store."""
-    return " ".join(_UNSTORABLE.sub(" ", text).split())[: limits.MAX_TITLE_LENGTH].rstrip()
+    text = _UNSTORABLE.sub(" ", text[: 10 * limits.MAX_TITLE_LENGTH])
+    return " ".join(text.split())[: limits.MAX_TITLE_LENGTH].rstrip()
 
 
 def plausible_year(year: object) -> int | None:
@@ -107,8 +122,10 @@ def plausible_year(year: object) -> int | None:
 
 
 def read_moment(text: str, order: DateOrder | None = None) -> tuple[datetime | None, str]:
-    """When something was rated or listed, and a note if the text does not say."""
+    """Return when something was rated or listed, or else a note on why the text does not say."""
     moment = parse_date(text, order)
+    if moment and 0 <= moment.timestamp() < 86_400:
+        return None, ""  # several sites write an unknown date as the first of January 1970
     if moment and moment.year >= 1900 and moment <= datetime.now(UTC) + timedelta(days=2):
         return moment, ""
     problem = "is not in the past" if moment else "could not be read"

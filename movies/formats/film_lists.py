@@ -1,47 +1,50 @@
-"""A file that only names films: any export or table, or one title or id on each line."""
+"""Plain lists, with one title or id on each line, as people type and paste them."""
 
+import re
 from dataclasses import replace
 
-from movies.errors import InvalidInput
-from movies.formats import documents, limits, spreadsheet
-from movies.formats.archive import Archive, check_size, is_zip
-from movies.formats.entries import NO_RATINGS, Answers, Entry, clean_title
-from movies.formats.history import read_history
-from movies.formats.layout import Record, decode, read_records, split_lines
-from movies.formats.table import read_table, too_many_rows
+from movies.formats.layout import Header, Record, decode, read_records, split_lines
+from movies.formats.table import Table
+from movies.formats.values import IMDB_ID, parse_year
 
-ID_COLUMNS = ("id", "movieid", "filmid", "itemid", "item", "key")
-_NAMING = (*spreadsheet.TITLES, *spreadsheet.IMDB_IDS, *spreadsheet.TMDB_IDS)
-_KNOWN = frozenset([*_NAMING, *ID_COLUMNS, *spreadsheet.YEARS, "position"])
-# Ratings and dates do not matter here, so nothing is asked about them.
-_ANSWERS = Answers(rating_column=NO_RATINGS, kind="watchlist", date_order="dmy")
+_BULLETS = re.compile(
+    r"^(?:#?\d{1,4}[.):] +|\d{1,4}[.)](?=[A-Z])|#\d+ +|[-*+–—] +|[•·▪◦☐] *|\[[ xX]?\] +)+"
+)
+_LIST_HEADER = Header(("Title",), last_line=0, known=0, present=False)
 
 
-def read_film_list(data: bytes, name: str) -> tuple[list[Entry], bool]:
-    """The rows, and whether their titles are bare text, which may as well be ids."""
-    check_size(len(data))
-    if documents.is_json(data) or (is_zip(data) and not Archive(data).is_workbook):
-        return read_history(data, name, _ANSWERS).entries, False
-    table = read_table(data, _KNOWN)
-    # In a plain list, a film called "Film" or "Key" is not a header.
-    has_header = table.header.known > 1 or (table.header.known and table.header.last_line <= 3)
-    if has_header and (naming := table.first_of(*_NAMING)):
-        answers = replace(_ANSWERS, title_column="name" if naming == "name" else "")
-        return read_history(data, name, answers).entries, False
-    if has_header and (column := table.first_of(*ID_COLUMNS)):
-        return [_entry(row, table.cell(row, column)) for row in table.rows], True
-    if is_zip(data):
-        first = Record(table.header.last_line, 0, list(table.header.names))
-        rows = [first, *table.rows] if table.header.present else table.rows
+def is_list(table: Table) -> bool:
+    """Whether a table is really lines of text, whose commas belong to the titles."""
+    if table.header.known > 1 or (table.header.known and sum(map(bool, table.header.names)) > 1):
+        return False
+    rows = table.rows[:200]
+    split = [row for row in rows if sum(map(bool, row.cells)) > 1]
+    with_values = [row for row in split if any(map(_is_value, row.cells))]
+    return 2 * len(with_values) <= len(rows) and (bool(rows) or len(table.header.names) == 1)
+
+
+def as_list(table: Table, text_file: bytes | None) -> Table:
+    """Return a table of one column, "Title", that holds each whole line without its bullet.
+
+    `text_file` is the file that `table` came from, unless that is a workbook or JSON.
+    """
+    header = table.header
+    if text_file is not None:
+        rows = list(read_records(split_lines(decode(text_file)[0]), "\t"))
     else:
-        # Commas belong to titles here: "Godfather, The".
-        rows = list(read_records(split_lines(decode(data)[0]), "\t"))
-    if len(rows) > limits.MAX_ROWS:
-        raise too_many_rows(limits.MAX_ROWS)
-    if not rows:
-        raise InvalidInput("The file names no films.")
-    return [_entry(row, " ".join(row.cells)) for row in rows], True
+        rows = [Record(header.last_line, 0, list(header.names))] * header.present + table.rows
+    if header.known:
+        rows = [row for row in rows if row.line > header.last_line]
+    lines = [replace(row, cells=[_without_bullet(" ".join(row.cells))]) for row in rows]
+    return replace(table, header=_LIST_HEADER, rows=lines)
 
 
-def _entry(row: Record, text: str) -> Entry:
-    return Entry("collection", f"Line {row.line}", clean_title(text))
+def _without_bullet(line: str) -> str:
+    return _BULLETS.sub("", line.strip()[:1000], count=1) or line
+
+
+def _is_value(cell: str) -> bool:
+    """Whether a cell is a number, a date or an id. A year may be the end of a title."""
+    if len(cell) == 4 and parse_year(cell):
+        return False
+    return bool(re.fullmatch(r"[\d .,:/%★½T+Z-]+", cell[:40]) or IMDB_ID.search(cell[:200]))

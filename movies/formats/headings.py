@@ -50,9 +50,48 @@ HEADINGS: dict[str, list[Keys]] = {
     ],
     "genres": [("genres", "genre"), ("categories", "category")],
     "runtime": [_keys("runtime runtimeminutes minutes")],
-    "imdb": [_keys("imdbid imdb tconst")],
+    "imdb": [_keys("imdbid imdb tconst"), _keys("const imdburl imdblink")],
     "tmdb": [_keys("tmdbid tmdb")],
     "tags": [_keys("tag tags keywords")],
+    # The facts from here on are looked for only in members' files.
+    "films": [
+        _keys("film movie films movies titles titleyear englishtitle pelicula filme"),
+        _keys("russkoyazychnoenazvanie russkoenazvanie nameru itemtitle fulltitle"),
+    ],
+    "original": [_keys("originaltitle originalname nameoriginal originalnoenazvanie akatitle")],
+    "source id": [_keys("mediaid identifier externalid providerid id")],
+    "source": [_keys("source provider mediasource")],
+    "own id": [_keys("letterboxduri simklid traktid kinopoiskid url uri")],
+    "type": [
+        _keys("anime title media item content entity", "type"),
+        _keys("type typ tip tipo lot kind medium media format category"),
+    ],
+    "episode": [_keys("seasonnumber episodenumber episode")],
+    "extra": [_keys("supplementalvideotype extratype")],
+    "rated by": [_keys("ratedby watchedby friendlyname who")],
+    "public": [_keys("audiencerating votecount numvotes votes ratingkey")],
+    "thumbs": [_keys("thumbsvalue thumbs thumb thumbsrating verdict")],
+    "status": [
+        _keys("status mystatus watchstatus watchedstatus state list listname shelf"),
+        _keys("collections collectionscollectionname"),
+    ],
+    "seen": [
+        _keys("watched seen checked played viewed completed finished iswatched gesehen vu visto"),
+        _keys("viewcount playcount plays timeswatched"),
+    ],
+    "planned": [_keys("watchlist inwatchlist onwatchlist wishlist towatch wanttosee wanttowatch")],
+    "favourite": [_keys("favorite favourite isfavorite liked disliked")],
+    "played": [_keys("playduration playedduration watchtime timewatched bookmark")],
+    "percent played": [_keys("percentcomplete percentwatched playedpercentage progresspercent")],
+    "rated on": [_keys("daterated ratedat ratedon ratingdate userratedat lastratedat")],
+    "watched on": [
+        _keys("watched lastwatched viewed lastviewed seen lastseen played", "at", "on", "date"),
+        _keys("lastwatched datewatched dateseen dateviewed watchdate viewdate"),
+        _keys("enddate endedon finishedat finishedon completedat datecompleted dataprosmotra"),
+        _keys("lastplayeddate lastplayed starttime stopped"),
+    ],
+    "listed on": [_keys("listedat addedat addedtowatchlistat dateadded addedon added")],
+    "dated": [_keys("data dataivremya eventutcts utctitleadddate datecreated")],
 }
 
 

@@ -7,8 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import Any
+from typing import IO
 
 import charset_normalizer
 
@@ -21,10 +22,12 @@ SAMPLE_BYTES = 1024 * 1024
 HEADER_SEARCH_ROWS = 50
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+# What only a row of data holds: an IMDb id, a date, or a title with its year.
+_DATA = re.compile(r".*\btt\d{7,8}\b.*|\d{4}-\d\d-\d\d.*|.+ \((?:19|20)\d\d\)")
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d{1,2}")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Record:
     """The trimmed cells of one row, and the lines of the file that it starts and ends on."""
 
@@ -52,7 +55,7 @@ class Layout:
     header: Header
     decimal: str
 
-    def open(self, stream: Any) -> io.TextIOWrapper:
+    def open(self, stream: IO[bytes]) -> io.TextIOWrapper:
         """A binary stream as text, read up to its first row of data."""
         text = io.TextIOWrapper(stream, encoding=self.encoding, newline="")
         for _ in range(self.header.last_line):
@@ -102,12 +105,12 @@ def split_lines(text: str) -> list[str]:
 
 def read_records(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Record]:
     """The rows that are not blank. A stray quote spoils its own line and no other."""
-    options: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True}
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     done, reread = start, 0
     while done < len(lines):
         first = done
         rest = (lines[index] for index in range(first, len(lines)))
-        reader = csv.reader(rest, strict=True, **options)
+        reader = read(rest, strict=True)
         try:
             for cells in reader:
                 line, done = done + 1, first + reader.line_num
@@ -117,42 +120,51 @@ def read_records(lines: Sequence[str], separator: str, start: int = 0) -> Iterat
             reread += first + reader.line_num - done - 1
             if reread > 10 * len(lines) + 100_000:
                 raise InvalidInput(f"The quotes do not pair up, as on line {done + 1}.") from None
-            cells = next(csv.reader([lines[done][: csv.field_size_limit()]], **options))
+            cells = next(read([lines[done][: csv.field_size_limit()]]))
             done += 1
             yield Record(done, done, [cell.strip() for cell in cells])
 
 
 def find_separator(lines: Sequence[str], known: Container[str]) -> tuple[str, Header]:
     """The separator that shows the most known columns, or else the most columns."""
-    headers = {
-        separator: find_header(
-            list(islice(read_records(lines, separator), HEADER_SEARCH_ROWS)), known
-        )
-        for separator in SEPARATORS
-    }
+    headers = {}
+    for separator in SEPARATORS:
+        rows = list(islice(read_records(lines, separator), HEADER_SEARCH_ROWS))
+        headers[separator] = find_header(rows, known)
     return max(headers.items(), key=lambda item: (item[1].known, len(item[1].names)))
 
 
 def find_header(rows: Sequence[Record], known: Container[str]) -> Header:
-    """The row with the most known names, or else the first row as wide as the data."""
+    """Return the row with the most known names, or else the first row as wide as the data."""
     if not rows:
         raise InvalidInput("The file is empty.")
     usual_width = Counter(_width(row) for row in rows).most_common(1)[0][0]
+    first_wide = next(row for row in rows if _width(row) >= usual_width)
 
     def known_names(row: Record) -> int:
         # Neither a caption ("Films") nor a film with a column's name ("Rating,2019") is a header.
         caption = sum(map(bool, row.cells)) == 1 and _width(row) < usual_width - 1
         if caption or any(_NUMBER.fullmatch(cell) for cell in row.cells[:2]):
             return 0
-        return len({key for key in map(column_key, row.cells) if key in known})
+        names = [cell for cell in row.cells[: limits.MAX_COLUMNS] if 0 < len(cell) <= 60]
+        count = len({key for key in map(column_key, names) if key in known})
+        # Among the data, a word such as "movie" or "star" is a value.
+        among_data = row.line > (first_wide.line if usual_width > 1 else 3)
+        if among_data and (count == 1 or any(map(_is_data, names))):
+            return 0
+        return count
 
     best = max(rows, key=known_names)
     if not known_names(best):
-        best = next(row for row in rows if _width(row) >= usual_width)
-        if any(_NUMBER.fullmatch(cell) for cell in best.cells):
+        best = first_wide
+        if any(map(_is_data, best.cells[: limits.MAX_COLUMNS])):
             names = tuple(f"Column {number + 1}" for number in range(max(map(_width, rows))))
             return Header(names, best.line - 1, known=0, present=False)
     return Header(tuple(best.cells), best.last_line, known_names(best))
+
+
+def _is_data(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or _DATA.fullmatch(cell[:300]))
 
 
 def _width(row: Record) -> int:

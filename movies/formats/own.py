@@ -3,16 +3,20 @@
 import csv
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, get_args
+from itertools import chain
 
 import orjson
 
 from movies.errors import InvalidInput
-from movies.formats import documents, limits
-from movies.formats.columns import Columns, read_entries
-from movies.formats.entries import Answers, Entry, History, Kind, clean_title
+from movies.formats import limits
+from movies.formats.columns import Columns
+from movies.formats.documents import as_text
+from movies.formats.entries import KINDS, Answers, Entry, History, clean_title
+from movies.formats.layout import Header, Record
+from movies.formats.limits import Allowance
+from movies.formats.rows import NO_RATING, RowReader
 from movies.formats.table import Table
 from movies.formats.values import parse_whole, protect, unprotect
 
@@ -32,39 +36,40 @@ _SECTIONS = {
 # Rows that name no film: "name" holds the method, or the collection, which may be empty.
 _METHOD, _PRIVATE, _SHARED = "method", "private collection", "shared collection"
 _COLUMNS = Columns(
-    SOURCE,
     "title",
+    year="year",
+    ids={source: f"{source}id" for source in _SOURCES},
     rating="stars",
     lowest=0.5,
-    unrated="watched",
-    rated_on=("date",),
-    listed_on=("date",),
-    imdb="imdbid",
-    tmdb="tmdbid",
-    movielens="movielensid",
+    dated=("date",),
 )
+_HEADER = ("kind", *_FIELDS, "name")
+# Indenting makes a file half as large again, and a large one has to fit the limit on uploads.
+_MAX_INDENTED_ENTRIES = 20_000
+
+Cell = str | int | float | None
 
 
 def write_csv(history: History) -> bytes:
-    rows: list[dict[str, Any]] = [
-        {"kind": entry.kind, "name": entry.collection, **_facts(entry)} for entry in history.entries
-    ]
-    rows += [
-        {"kind": _SHARED if shared else _PRIVATE, "name": name}
-        for name, shared in history.collections.items()
-    ]
-    if history.method:
-        rows.append({"kind": _METHOD, "name": history.method})
-    header = ("kind", *_FIELDS, "name")
-    lines = _csv_lines([header, *([row.get(name) for name in header] for row in rows)])
-    return "".join(lines).encode("utf-8-sig")  # without the mark, Excel garbles accents
+    nothing = [None] * len(_FIELDS)
+    rows = chain(
+        [_HEADER],
+        ([entry.kind, *_facts(entry), entry.collection] for entry in history.entries),
+        (
+            [_SHARED if shared else _PRIVATE, *nothing, name]
+            for name, shared in history.collections.items()
+        ),
+        [[_METHOD, *nothing, history.method]] if history.method else [],
+    )
+    return "".join(_csv_lines(rows)).encode("utf-8-sig")  # without the mark, Excel garbles accents
 
 
 def write_json(history: History) -> bytes:
-    films: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    films: dict[tuple[str, str], list[dict[str, Cell]]] = {}
     for entry in history.entries:
-        facts = {name: value for name, value in _facts(entry).items() if value is not None}
-        films.setdefault((entry.kind, entry.collection), []).append(facts)
+        facts = zip(_FIELDS, _facts(entry), strict=True)
+        film = {name: value for name, value in facts if value is not None}
+        films.setdefault((entry.kind, entry.collection), []).append(film)
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -75,7 +80,8 @@ def write_json(history: History) -> bytes:
             for name, shared in history.collections.items()
         ],
     }
-    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    indent = orjson.OPT_INDENT_2 if len(history.entries) <= _MAX_INDENTED_ENTRIES else 0
+    return orjson.dumps(document, option=indent | orjson.OPT_APPEND_NEWLINE)
 
 
 def write_letterboxd(entries: Iterable[Entry]) -> tuple[bytes, str]:
@@ -110,14 +116,11 @@ def is_own_table(table: Table) -> bool:
     return table.has("kind", "doublefeatureid")
 
 
-def is_own_document(document: Any) -> bool:
-    return isinstance(document, dict) and document.get("format") == FORMAT
-
-
-def read_table(table: Table, answers: Answers) -> History:
+def read_table(table: Table, answers: Answers, allowance: Allowance) -> History:
     entries, collections, method = [], {}, ""
-    for row, entry in zip(table.rows, read_entries(table, _COLUMNS, answers), strict=True):
-        kind: Any = table.cell(row, "kind").lower()
+    reader = RowReader(table, _COLUMNS, "watched", given_order=answers.date_order)
+    for row in allowance.paced(table.rows):
+        entry, kind = reader.entry(row), table.cell(row, "kind").lower()
         name = clean_title(unprotect(table.cell(row, "name")))[: limits.MAX_NAME_LENGTH].rstrip()
         if kind == _METHOD:
             method = name
@@ -125,55 +128,66 @@ def read_table(table: Table, answers: Answers) -> History:
             entries.append(replace(entry, skip="The collection has no name."))
         elif kind in (_PRIVATE, _SHARED):
             collections[name] = kind == _SHARED
-        elif kind not in get_args(Kind):
+        elif kind not in KINDS:
             entries.append(replace(entry, skip=f"“{clean_title(kind)[:40]}” is not a kind of row."))
         else:
-            film_id = parse_whole(table.cell(row, "doublefeatureid"))
-            rejected = map(parse_whole, table.cell(row, "rejectedids").split("|")[:100])
-            entry = replace(
-                entry, kind=kind, film_id=film_id, rejected=[n for n in rejected if n is not None]
-            )
+            rejected = map(parse_whole, table.cell(row, "rejectedids").split("|", 100)[:100])
+            entry.kind, entry.not_a_film = KINDS[kind], ""
+            entry.film_id = parse_whole(table.cell(row, "doublefeatureid"))
+            entry.rejected = tuple(film for film in rejected if film is not None)
             if kind == "collection":
                 collections.setdefault(name, False)
-                entry = replace(entry, collection=name)
+                entry.collection = name
             elif kind == "rating" and entry.stars is None:
-                entry = replace(entry, skip=entry.skip or "No rating.")
+                entry.skip = entry.skip or NO_RATING
             entries.append(entry)
     return History(SOURCE, entries, method=method, collections=collections)
 
 
-def read_document(document: dict[str, Any], answers: Answers) -> History:
-    if parse_whole(documents.as_text(document.get("version"))) != VERSION:
+def read_document(
+    document: Mapping[str, object], answers: Answers, allowance: Allowance
+) -> History:
+    """Read the JSON export by turning it into the table that the CSV export is."""
+    if parse_whole(as_text(document.get("version"))) != VERSION:
         raise InvalidInput("This export is damaged, or from a later version of Double Feature.")
-    items = [{"kind": _METHOD, "name": document.get("method"), "double_feature_id": None}]
+    rows = enumerate(allowance.paced(_document_rows(document), are_rows=True), start=1)
+    records = [Record(number, number, cells) for number, cells in rows]
+    table = Table(Header(_HEADER, 0, len(_HEADER)), records, row_word="entry")
+    return read_table(table, answers, allowance)
+
+
+def _document_rows(document: Mapping[str, object]) -> Iterator[list[str]]:
+    def cells(kind: str, film: Mapping[str, object], name: object = "") -> list[str]:
+        title, *others = (as_text(film.get(field)) for field in _FIELDS)
+        return [kind, protect(title), *others, protect(as_text(name)[:1000])]
+
     for section, kind in _SECTIONS.items():
-        items += _as_rows(document.get(section), kind=kind)
-    for collection in _as_rows(document.get("collections")):
-        name = protect(documents.as_text(collection.get("name")))
-        items.append(
-            {"kind": _SHARED if collection.get("shared") is True else _PRIVATE, "name": name}
-        )
-        items += _as_rows(collection.get("films"), kind="collection", name=name)
-    history = read_table(documents.as_table(documents.items_of(items)), answers)
-    entries = [replace(e, place=f"Entry {n}") for n, e in enumerate(history.entries, start=1)]
-    return replace(history, entries=entries)
+        yield from (cells(kind, film) for film in _objects(document.get(section)))
+    collections = _objects(document.get("collections"))
+    for collection in collections:
+        name = collection.get("name")
+        yield from (cells("collection", film, name) for film in _objects(collection.get("films")))
+    for collection in collections:
+        kind = _SHARED if collection.get("shared") is True else _PRIVATE
+        yield cells(kind, {}, collection.get("name"))
+    yield cells(_METHOD, {}, document.get("method"))
 
 
-def _as_rows(films: Any, **fields: str) -> Iterator[dict[str, Any]]:
-    for film in films if isinstance(films, list) else []:
-        facts = documents.as_object(film)
-        yield {**facts, "title": protect(documents.as_text(facts.get("title"))), **fields}
+def _objects(items: object) -> list[Mapping[str, object]]:
+    if not isinstance(items, list):
+        return []
+    return [item if isinstance(item, dict) else {} for item in items]
 
 
-def _facts(entry: Entry) -> dict[str, Any]:
+def _facts(entry: Entry) -> tuple[Cell, ...]:
+    """Return an entry's values in the order of `_FIELDS`."""
     date = entry.at.isoformat().replace("+00:00", "Z") if entry.at else None
     ids = map(entry.ids.get, _SOURCES)
     rejected = "|".join(map(str, entry.rejected)) or None
-    values = (entry.title, entry.year, entry.stars, date, *ids, entry.film_id, rejected)
-    return dict(zip(_FIELDS, values, strict=True))
+    return (entry.title, entry.year, entry.stars, date, *ids, entry.film_id, rejected)
 
 
-def _csv_lines(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+def _csv_lines(rows: Iterable[Sequence[Cell]]) -> Iterator[str]:
     line = io.StringIO()
     writer = csv.writer(line)
     for row in rows:

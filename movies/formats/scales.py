@@ -2,25 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from movies.formats.entries import Question, clean_title
 from movies.formats.values import parse_number
-from movies.stars import from_scale
+from movies.stars import THUMB_DOWN, THUMB_UP, from_scale
+from movies.titles.spelling import fold
 
 USUAL_SCALES = (4, 5, 10, 20, 100)
 ENOUGH_TO_JUDGE = 10
 # The heading of a column of ratings. As a key, "My rating (1-10)" is "myrating110".
 RATING_KEY = re.compile(
-    r"(?P<own>my|your|our|personal|meine|ma|mi)?"
+    r"(?P<own>my|your?|our|personal|user|meine|ma|mi|moya|vasha)?"
     r"(?P<word>(?:star)?ratings?|stars?|sterne|score|grade|marks?|rated?|points|bewertung|note|nota"
-    r"|voto|puntuacion|cijfer|ocena|betyg)"
+    r"|voto|puntuacion|cijfer|ocena|otsenka|betyg|overall)(?:value)?"
     r"(?:(?:outof|of|max|(?:0|1|05)(?:to)?)?(?P<top>4|5|10|20|100)(?:stars)?)?"
 )
 
 _OUT_OF = re.compile(r"(.+?) ?(?:/|out of|of) ?(4|5|10|20|100)(?: ?stars?)?")
 _SYMBOLS = re.compile(r"([★⭐*]*) ?(½|1/2)?([☆]*)")
 _AND_A_HALF = re.compile(r"(\d) ?(?:½| 1/2)")
+THUMBS_UP = frozenset(["up", "thumbs up", "thumb up", "thumbsup", "two thumbs up", "like", "liked"])
+THUMBS_DOWN = frozenset(["down", "thumbs down", "thumb down", "thumbsdown", "dislike", "disliked"])
 
 
 class Written(NamedTuple):
@@ -29,7 +33,13 @@ class Written(NamedTuple):
 
 
 def parse_rating(text: str) -> Written | None:
-    text = text[:40].lower().replace("\ufe0f", "").strip()
+    """Return the rating that a cell spells, as "4,5", "8/10", "80%" and "★★★½" do."""
+    return _parse_rating(text[:40])
+
+
+@lru_cache(maxsize=1024)  # a column has few distinct ratings
+def _parse_rating(text: str) -> Written | None:
+    text = text.lower().replace("\ufe0f", "").strip()
     if (value := parse_number(text)) is not None:
         return Written(value)
     if text and (symbols := _SYMBOLS.fullmatch(text)):
@@ -47,7 +57,7 @@ def parse_rating(text: str) -> Written | None:
 
 
 def read_stars(text: str, scale: float, lowest: float = 0) -> tuple[float | None, str]:
-    """A cell as stars out of five, or else why it is not a rating."""
+    """Return a cell as stars out of five, or else the reason why it is not a rating."""
     if (written := parse_rating(text)) is None:
         return None, f"“{clean_title(text)[:40]}” is not a rating." if text else "No rating."
     maximum = written.out_of or scale
@@ -56,8 +66,21 @@ def read_stars(text: str, scale: float, lowest: float = 0) -> tuple[float | None
     return from_scale(written.value, maximum) / 2, ""
 
 
+def read_thumb(text: str, counted: bool = False) -> float | None:
+    """Return the stars that a thumb stands for, or None if the cell is no thumb.
+
+    As numbers, thumbs are 1 and -1, or if `counted`, 1 for down, 2 for up and 3 for two up.
+    """
+    number, word = parse_number(text), fold(text[:40])
+    if word in THUMBS_UP or text.startswith("👍") or number in (2, 3, 2 if counted else 1):
+        return THUMB_UP / 2
+    if word in THUMBS_DOWN or text.startswith("👎") or number in (1, -1):
+        return THUMB_DOWN / 2
+    return None
+
+
 def find_scale(cells: Sequence[str], in_stars: bool = False) -> float:
-    """The top of a column's scale where that is plain. A few slips, such as 45, do not move it."""
+    """Return the top of a column's scale, or ask for it. A few slips, such as 45, do not count."""
     written = [(cell, rating) for cell in cells if (rating := parse_rating(cell))]
     bare = [(cell, rating.value) for cell, rating in written if rating.out_of is None]
     values = [value for _, value in bare if value >= 0]

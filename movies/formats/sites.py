@@ -1,81 +1,47 @@
-"""The table layouts of Letterboxd, IMDb, TMDB and MovieLens.org."""
+"""What some sites' exports leave unsaid: their scale, and what a film without a rating is.
 
-from movies.formats.columns import Columns
-from movies.formats.entries import Answers, Kind, which_kind
-from movies.formats.layout import column_key, keys
+Their columns are found by the same rules as any other table's.
+"""
+
+from dataclasses import dataclass
+
+from movies.formats.entries import Kind
+from movies.formats.layout import keys
 from movies.formats.table import Table
 
-KNOWN = keys(
-    "position name year url letterboxduri date rating const title titletype yourrating yourated "
-    "tmdbid imdbid movieid averagerating type daterated"
+
+@dataclass(frozen=True)
+class Site:
+    name: str
+    signature: str  # the columns by which its tables are known
+    scale: float
+    lowest: float
+    unrated: Kind | None = None
+
+
+# The first that fits counts.
+_SITES = (
+    Site("Letterboxd", "letterboxduri name rating", 5, 0.5, "watched"),
+    Site("Letterboxd", "letterboxduri name", 5, 0.5),
+    Site("IMDb", "const position", 10, 1, "watchlist"),
+    Site("IMDb", "const yourrating", 10, 1),
+    Site("IMDb", "const yourated", 10, 1),
+    Site("TMDB", "tmdbid type name yourrating", 10, 0.5, "watchlist"),
+    Site("MovieLens", "movieid imdbid tmdbid title rating", 5, 0.5),
+    Site("MovieLens", "movieid imdbid tmdbid title", 5, 0.5, "watchlist"),
+    Site("Simkl", "simklid", 10, 1),
+    Site("Trakt", "traktid", 10, 1),
+    Site("Plex", "ratingkey", 10, 1),
 )
+_LETTERBOXD_LIST = Site(
+    "Letterboxd list", "position name year url description", 5, 0.5, "watchlist"
+)
+# The layout that Letterboxd takes. People also write it by hand, so its scale is not certain.
+LETTERBOXD_UPLOAD = keys("imdbID tmdbID Title Year Rating")
+KNOWN = frozenset(key for site in (*_SITES, _LETTERBOXD_LIST) for key in site.signature.split())
 
 
-def recognise(table: Table, name: str, answers: Answers) -> Columns | None:
-    """What the columns mean, if a site wrote this table. `name` is the file's."""
-    if table.has("letterboxduri", "name"):
-        return _letterboxd(table, name, answers)
-    if table.has("position", "name", "year", "url", "description") and len(table.columns) == 5:
-        return Columns("Letterboxd list", "name", unrated=answers.kind or "watchlist")
-    if table.has("const") and table.first_of("yourrating", "yourated", "position"):
-        return Columns(
-            "IMDb",
-            "title",
-            original_title="originaltitle",
-            rating=table.first_of("yourrating", "yourated"),
-            scale=10,
-            lowest=1,
-            unrated=answers.kind or ("watchlist" if table.has("position") else None),
-            rated_on=("daterated", "created"),
-            listed_on=("created",),
-            imdb="const",
-            type="titletype",
-        )
-    if table.has("tmdbid", "type", "name", "yourrating"):
-        return Columns(
-            "TMDB",
-            "name",
-            year="releasedate",
-            rating="yourrating",
-            scale=10,
-            lowest=0.5,
-            unrated=answers.kind or "watchlist",
-            rated_on=("daterated",),
-            imdb="imdbid",
-            tmdb="tmdbid",
-            type="type",
-        )
-    if table.has("movieid", "imdbid", "tmdbid", "title"):
-        return Columns(
-            "MovieLens",
-            "title",
-            rating="rating",
-            lowest=0.5,
-            unrated=answers.kind or (None if table.has("rating") else "watchlist"),
-            imdb="imdbid",
-            tmdb="tmdbid",
-            movielens="movieid",
-        )
-    return None
-
-
-def _letterboxd(table: Table, name: str, answers: Answers) -> Columns:
-    unrated: Kind
-    if answers.kind:
-        unrated = answers.kind
-    elif "watchlist" in column_key(name) and not table.has("rating"):
-        unrated = "watchlist"
-    elif "watched" in column_key(name) or table.has("rating") or not table.rows:
-        unrated = "watched"
-    else:
-        raise which_kind("Letterboxd's watchlist and watched films differ only in the file's name.")
-    dates = ("watcheddate", "date")
-    return Columns(
-        "Letterboxd",
-        "name",
-        rating="rating",
-        lowest=0.5,
-        unrated=unrated,
-        rated_on=dates,
-        listed_on=dates,
-    )
+def recognise(table: Table) -> Site | None:
+    if set(table.columns) == set(_LETTERBOXD_LIST.signature.split()):
+        return _LETTERBOXD_LIST
+    return next((site for site in _SITES if table.has(*site.signature.split())), None)

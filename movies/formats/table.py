@@ -1,19 +1,19 @@
 """The one reader of tables: delimited text and Excel workbooks become rows of trimmed text."""
 
-import io
-import warnings
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-from typing import Any
 
 from movies.errors import InvalidInput
 from movies.formats import layout, limits
 from movies.formats.archive import Archive, is_zip
 from movies.formats.layout import Header, Record
+from movies.formats.limits import Allowance
+from movies.formats.values import is_blank
 
+SAMPLE_CELLS = 50
+# What finding the header of one more table costs, and what a line costs beside its cells.
+_CELLS_FOR_A_TABLE, _CELLS_FOR_A_LINE = 500, 3
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF": "a PDF",
@@ -27,18 +27,27 @@ _OTHER_FORMATS = {
 class Table:
     header: Header
     rows: list[Record]
-    name: str = ""  # of a workbook's sheet
+    name: str = ""  # of a workbook's sheet, or of a list in a JSON object
+    row_word: str = "line"  # what a person would call one of its rows
 
     @cached_property
     def columns(self) -> dict[str, int]:
-        """The position of each column key. Of two columns with one name, the first counts."""
-        return {key: index for index, key in reversed(list(enumerate(self.header.keys))) if key}
+        """The position of each column key, in order. Of two with one name, the first counts."""
+        positions: dict[str, int] = {}
+        for index, key in enumerate(self.header.keys):
+            if key:
+                positions.setdefault(key, index)
+        return positions
 
     def has(self, *keys: str) -> bool:
         return all(key in self.columns for key in keys)
 
     def first_of(self, *keys: str) -> str | None:
         return next((key for key in keys if key in self.columns), None)
+
+    def heading(self, key: str) -> str:
+        """A column's name as the file writes it."""
+        return self.header.names[self.columns[key]]
 
     def cell(self, row: Record, key: str | None) -> str:
         """A row's text in a column, which is empty if either is too short to have it."""
@@ -48,56 +57,40 @@ class Table:
     def column(self, key: str | None) -> list[str]:
         return [self.cell(row, key) for row in self.rows]
 
+    def sample(self, key: str) -> list[str]:
+        """The first cells of a column that hold something, cut short, to judge the column by."""
+        return self._samples[self.columns[key]]
+
+    @cached_property
+    def _samples(self) -> list[list[str]]:
+        samples: list[list[str]] = [[] for _ in self.header.names]
+        for row in self.rows:
+            for sample, cell in zip(samples, row.cells, strict=False):
+                if cell and len(sample) < SAMPLE_CELLS and not is_blank(cell):
+                    sample.append(cell[:200])
+        return samples
+
     def overflows(self, row: Record) -> bool:
         """Whether cells have moved, as they do after an unquoted "Godfather, The" or "4,5"."""
         return any(row.cells[len(self.header.names) :])
 
 
 def read_table(data: bytes, known: Container[str], max_rows: int | None = None) -> Table:
-    """A file's table, or a workbook's likeliest sheet. `known` holds the column keys sought."""
-    return max(read_tables(data, known, max_rows), key=lambda table: table.header.known)
+    """Return a file's table, or a workbook's likeliest sheet. `known` holds the keys sought."""
+    tables = read_tables(data, known, Allowance(max_rows=max_rows))
+    return max(tables, key=lambda table: table.header.known)
 
 
-def read_tables(data: bytes, known: Container[str], max_rows: int | None = None) -> list[Table]:
-    """One table for a text file, and one for each sheet of a workbook that holds something."""
-    max_rows = max_rows or limits.MAX_ROWS
+def read_tables(data: bytes, known: Container[str], allowance: Allowance) -> list[Table]:
+    """Return one table for a text file, and one for each sheet of a workbook that is not empty."""
     for magic, what in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise InvalidInput(f"This is {what}, not a table. Save it as CSV or .xlsx.")
     if is_zip(data):
-        return [_unfolded(sheet, known) for sheet in _read_workbook(data, known, max_rows)]
-    text, _ = layout.decode(data)
-    if max(text.count("\n"), text.count("\r")) > 10 * max_rows:
-        raise too_many_rows(max_rows)
-    lines = layout.split_lines(text)
-    separator, header = layout.find_separator(lines, known)
-    rows = layout.read_records(lines, separator, header.last_line)
-    return [_unfolded(_table(header, _at_most(rows, max_rows)), known)]
-
-
-def _unfolded(table: Table, known: Container[str]) -> Table:
-    """A spreadsheet that expects semicolons opens a CSV with each line in one cell."""
-    rows = [Record(table.header.last_line, 0, list(table.header.names)), *table.rows]
-    if not table.header.present or any(any(row.cells[1:]) for row in rows):
-        return table
-    lines = [""] * rows[-1].line
-    for row in rows:
-        lines[row.line - 1] = " ".join(row.cells[0].splitlines())
-    separator, header = layout.find_separator(lines, known)
-    if header.known < 2:
-        return table
-    return _table(header, list(layout.read_records(lines, separator, header.last_line)), table.name)
-
-
-def too_many_rows(max_rows: int) -> InvalidInput:
-    return InvalidInput(f"The file has more than the limit of {max_rows:,} rows.")
-
-
-def _at_most(rows: Iterable[Record], max_rows: int) -> list[Record]:
-    kept = list(islice(rows, max_rows + 1))
-    if len(kept) > max_rows:
-        raise too_many_rows(max_rows)
-    return kept
+        tables = _read_workbook(data, known, allowance)
+    else:
+        tables = [_read_text(data, known, allowance)]
+    return [_unfolded(table, known, allowance) for table in tables]
 
 
 def check_columns(names: tuple[str, ...]) -> None:
@@ -105,48 +98,53 @@ def check_columns(names: tuple[str, ...]) -> None:
         raise InvalidInput(f"The table has more than the limit of {limits.MAX_COLUMNS} columns.")
 
 
-def _table(header: Header, rows: list[Record], name: str = "") -> Table:
+def _read_text(data: bytes, known: Container[str], allowance: Allowance) -> Table:
+    line_count = max(data.count(b"\n"), data.count(b"\r"))
+    separators = max(data.count(separator.encode()) for separator in layout.SEPARATORS)
+    cells = separators + _CELLS_FOR_A_LINE * line_count + _CELLS_FOR_A_TABLE
+    allowance.spend(size=len(data), cells=cells)
+    lines = layout.split_lines(layout.decode(data)[0])
+    separator, header = layout.find_separator(lines, known)
+    rows = layout.read_records(lines, separator, header.last_line)
+    return _table(header, allowance.paced(rows, are_rows=True))
+
+
+def _read_workbook(data: bytes, known: Container[str], allowance: Allowance) -> list[Table]:
+    from movies.formats import workbook  # openpyxl is slow to import, and seldom needed
+
+    archive = Archive(data, "The workbook")
+    if not archive.is_workbook:
+        raise InvalidInput("This is not an Excel workbook. Save it as CSV or .xlsx.")
+    tables = []
+    for name, rows in workbook.read_sheets(archive, allowance).items():
+        allowance.spend(cells=_CELLS_FOR_A_TABLE)
+        header = layout.find_header(rows[: layout.HEADER_SEARCH_ROWS], known)
+        tables.append(_table(header, rows, name))
+    if not tables:
+        raise InvalidInput("The workbook is empty.")
+    return tables
+
+
+def _unfolded(table: Table, known: Container[str], allowance: Allowance) -> Table:
+    """Split the rows of a CSV that a spreadsheet opened with each whole line in one cell."""
+    rows = [Record(table.header.last_line, 0, list(table.header.names)), *table.rows]
+    if not table.header.present or any(any(row.cells[1:]) for row in rows):
+        return table
+    lines = [" ".join(row.cells[0].splitlines()) for row in rows]
+    separator, header = layout.find_separator(lines[: layout.HEADER_SEARCH_ROWS], known)
+    if header.known < 2:
+        return table
+    allowance.spend(cells=sum(line.count(separator) for line in lines))
+    records = (
+        replace(rows[record.line - 1], cells=record.cells)
+        for record in layout.read_records(lines, separator, header.last_line)
+    )
+    return _table(replace(header, last_line=rows[header.last_line - 1].line), records, table.name)
+
+
+def _table(header: Header, rows: Iterable[Record], name: str = "") -> Table:
     check_columns(header.names)
     # Files that were pasted together repeat their header.
     names = list(header.names)
     data = [row for row in rows if row.line > header.last_line and row.cells != names]
-    return Table(header, data, name)
-
-
-def _read_workbook(data: bytes, known: Container[str], max_rows: int) -> list[Table]:
-    if not Archive(data).is_workbook:
-        raise InvalidInput("This is not an Excel workbook. Save it as CSV or .xlsx.")
-    sheets: dict[str, list[Record]] = {}
-    for count, (sheet, row) in enumerate(_workbook_rows(data)):
-        if count > max_rows:
-            raise too_many_rows(max_rows)
-        sheets.setdefault(sheet, []).append(row)
-    if not sheets:
-        raise InvalidInput("The workbook is empty.")
-    return [
-        _table(layout.find_header(rows[: layout.HEADER_SEARCH_ROWS], known), rows, name)
-        for name, rows in sheets.items()
-    ]
-
-
-def _workbook_rows(data: bytes) -> Iterator[tuple[str, Record]]:
-    import openpyxl  # slow to import, and seldom needed
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
-            for line, values in enumerate(islice(sheet.iter_rows(values_only=True), 2**20), 1):
-                if any(cells := [_text(value) for value in values[: limits.MAX_COLUMNS + 1]]):
-                    yield sheet.title[:31], Record(line, line, cells)
-    except Exception as error:  # openpyxl lets through whatever its parsers raise
-        raise InvalidInput("The workbook is damaged. Save it again, or as CSV.") from error
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, datetime):
-        return value.isoformat()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).strip()
+    return Table(replace(header, names=header.names[: limits.MAX_COLUMNS]), data, name)

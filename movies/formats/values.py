@@ -3,11 +3,17 @@
 import re
 
 FILM_YEARS = range(1870, 2101)
+# Ids that show whose they are, whatever their column is called.
+IMDB_ID = re.compile(r"\btt\d{7,8}\b", re.IGNORECASE)
+TMDB_ADDRESS = re.compile(
+    r"(?:tmdb|themoviedb)(?:://|:|\.org/(?:movie|(?P<tv>tv))/)(?P<id>\d{1,10})"
+)
 
 _FOUR_DIGITS = re.compile(r"(?<!\d)\d{4}(?!\d)")
 _DECIMAL = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][+-]?\d{1,2})?")
 _GROUPED = re.compile(r"\d{1,3}(?:[.,'’\s]\d{3}){1,5}")
-_IMDB_ID = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE)
+_ANY_IMDB_ID = re.compile(r"\btt(\d{1,10})\b", re.IGNORECASE)
+_CLOCK = re.compile(r"(\d{1,3}):(\d\d):(\d\d)")
 _OTHER_SIGNS = str.maketrans("−．，", "-.,")
 _BLANKS = frozenset(["", "-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "#n/a", "\\n"])
 # What a spreadsheet would run as a formula, or turn into a date, a time or a shorter number.
@@ -26,7 +32,9 @@ def parse_number(text: str) -> float | None:
 
 def parse_whole(text: str) -> int | None:
     """A year, id or count: "1999", "1999.0", "1,999" and "1 999" are the same."""
-    if _GROUPED.fullmatch(text := text.strip()):
+    if (text := text.strip()).isdecimal() and len(text) <= 15:
+        return int(text)
+    if _GROUPED.fullmatch(text):
         return int(re.sub(r"\D", "", text))
     number = parse_number(text)
     # An exponent means that a spreadsheet has dropped digits.
@@ -43,9 +51,16 @@ def parse_year(text: str) -> int | None:
     return number if number in FILM_YEARS else None
 
 
+def parse_seconds(text: str) -> int | None:
+    """A length of time, written "1:42:05" or as a number of seconds."""
+    if clock := _CLOCK.fullmatch(text):
+        return 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3])
+    return parse_whole(text)
+
+
 def parse_imdb_id(text: str) -> str | None:
     """The "tt0133093" of an id, a bare number or an IMDb address."""
-    number = int(found[1]) if (found := _IMDB_ID.search(text)) else parse_whole(text)
+    number = int(match[1]) if (match := _ANY_IMDB_ID.search(text)) else parse_whole(text)
     return f"tt{number:07d}" if number and number > 0 else None
 
 

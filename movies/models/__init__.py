@@ -2,7 +2,7 @@ from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, MemberTally, ModelVersion
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
-from movies.models.imports import Import, ImportChange, ImportRow, MissingFilm
+from movies.models.imports import Import, ImportChange, ImportChoice, ImportRow, MissingFilm
 from movies.models.jobs import Job, JobPart
 from movies.models.keys import ApiKey
 from movies.models.lists import Collection, Feed, Mark, MovieNight
@@ -27,6 +27,7 @@ __all__ = [
     "Genre",
     "Import",
     "ImportChange",
+    "ImportChoice",
     "ImportRow",
     "Invitation",
     "Job",

@@ -1,4 +1,8 @@
+from functools import cache
+from typing import Self
+
 from django.db import models
+from django.db.models.base import ModelState
 
 from movies.models.films import Movie, with_year
 from movies.models.lists import Collection
@@ -9,6 +13,7 @@ class Import(models.Model):
     """One file of a member's history, from upload to undo."""
 
     class State(models.TextChoices):
+        READING = "reading", "Not read yet"
         QUESTION = "question", "Needs an answer"
         PREVIEW = "preview", "Not imported yet"
         APPLIED = "applied", "Imported"
@@ -25,6 +30,8 @@ class Import(models.Model):
     answers = models.JSONField(default=dict)
     question = models.JSONField(null=True)
     notes = models.JSONField(default=list)
+    problem = models.TextField(blank=True, help_text="Why its last job did not succeed.")
+    overwrite = models.BooleanField(default=False, help_text="Its ratings replace newer ones.")
     # Only Double Feature's own export has these.
     method = models.CharField(max_length=20, blank=True)
     collections = models.JSONField(default=dict, help_text="Whether each is shared, by name.")
@@ -39,6 +46,28 @@ class Import(models.Model):
         return self.filename
 
 
+class ManyAtOnce(models.Model):
+    """For the models that an import makes by the ten thousand."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def blank(cls) -> Self:
+        """Return an unsaved instance, several times faster than the constructor does.
+
+        Default lists and dicts are shared between instances, so replace them before changing them.
+        """
+        instance = cls.__new__(cls)
+        vars(instance).update(_defaults(cls), _state=ModelState())
+        return instance
+
+
+@cache
+def _defaults(model: type[models.Model]) -> dict[str, object]:
+    return vars(model())
+
+
 class RowQuerySet(models.QuerySet["ImportRow"]):
     def with_status(self, *statuses: str) -> "RowQuerySet":
         wanted = models.Q(match__in=statuses, superseded="")
@@ -49,7 +78,9 @@ class RowQuerySet(models.QuerySet["ImportRow"]):
         return self.filter(batch__state=Import.State.APPLIED).with_status("ambiguous", "unmatched")
 
 
-class ImportRow(models.Model):
+class ImportRow(ManyAtOnce):
+    """One row of an imported file: what it says, which film that is, and what it changes."""
+
     class Kind(models.TextChoices):
         RATING = "rating"
         WATCHED = "watched"
@@ -68,6 +99,8 @@ class ImportRow(models.Model):
         SAME = "same", "Already there"
         REPLACES = "replaces", "Replaces your rating"
         KEPT = "kept", "Your rating stays"
+        REDATED = "redated", "Same stars, with a later date"
+        OUTDATED = "outdated", "You have seen it since"
 
     batch = models.ForeignKey(Import, models.CASCADE, related_name="rows", db_index=False)
     number = models.PositiveIntegerField()
@@ -96,6 +129,7 @@ class ImportRow(models.Model):
     # What it does to the account.
     effect = models.CharField(max_length=10, choices=Effect, blank=True)
     existing_half_stars = models.SmallIntegerField(null=True)
+    leaves_watchlist = models.BooleanField(default=False)
 
     objects = RowQuerySet.as_manager()
 
@@ -124,14 +158,18 @@ class ImportRow(models.Model):
 
     @property
     def explanation(self) -> str:
-        """The reason, and what happens to a different rating in the account."""
+        """The reason, and what happens to whatever the account already says of the film."""
+        leaving = " It leaves your watchlist." if self.leaves_watchlist else ""
         if self.effect == self.Effect.REPLACES:
-            return f"{self.reason} Replaces your {self.existing_stars:g} stars with {self.stars:g}."
+            change = f"Replaces your {self.existing_stars:g} stars with {self.stars:g}."
+            return f"{self.reason} {change}{leaving}"
         if self.effect == self.Effect.KEPT:
             why = "is not known to be newer" if self.at else "has no date"
             stay = f"Your {self.existing_stars:g} stars stay: the file's {self.stars:g} {why}."
             return f"{self.reason} {stay}"
-        return self.reason
+        if self.effect in (self.Effect.REDATED, self.Effect.OUTDATED):
+            return f"{self.reason} {self.get_effect_display()}."
+        return self.reason + leaving
 
     @property
     def film_id(self) -> int | None:
@@ -139,11 +177,19 @@ class ImportRow(models.Model):
         return None if self.superseded else self.movie_id
 
 
-class ImportChange(models.Model):
+class ChangeQuerySet(models.QuerySet["ImportChange"]):
+    def written(self) -> "ChangeQuerySet":
+        """The ratings, marks and collection entries that were written."""
+        return self.exclude(movie=None).exclude(kind=ImportChange.UNLISTED)
+
+
+class ImportChange(ManyAtOnce):
     """One thing that an import wrote, and what was there before, for undoing it."""
 
+    UNLISTED = "unlisted"  # a film that left the watchlist; `at` is when it had been put there
+
     batch = models.ForeignKey(Import, models.CASCADE, related_name="changes")
-    kind = models.CharField(max_length=10, help_text="A row's kind, or 'method'.")
+    kind = models.CharField(max_length=10, help_text="A row's kind, 'unlisted' or 'method'.")
     # Empty where the change is a new collection, or the method.
     movie = models.ForeignKey(Movie, models.CASCADE, null=True, related_name="+")
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
@@ -152,8 +198,25 @@ class ImportChange(models.Model):
     half_stars_before = models.SmallIntegerField(null=True)
     at_before = models.DateTimeField(null=True)
 
+    objects = ChangeQuerySet.as_manager()
+
     def __str__(self) -> str:
         return f"{self.kind} by import {self.batch_id}"
+
+
+class ImportChoice(models.Model):
+    """A member's word that rows which name a film in this way are, or are not, this film."""
+
+    rater = models.ForeignKey(Rater, models.CASCADE, related_name="import_choices")
+    title = models.CharField(max_length=300, blank=True)
+    alias = models.CharField(max_length=300, blank=True)
+    year = models.PositiveSmallIntegerField(null=True)
+    ids = models.JSONField(default=dict)
+    movie = models.ForeignKey(Movie, models.CASCADE, related_name="+")
+    is_the_film = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.title} is {'' if self.is_the_film else 'not '}film {self.movie_id}"
 
 
 class MissingFilm(Import):

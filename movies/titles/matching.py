@@ -7,18 +7,24 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
+from rapidfuzz.fuzz import ratio
+
 from movies.titles.near import NearTitles
 from movies.titles.spelling import (
-    Film,
+    FilmTitles,
     essential_words,
     fold,
+    is_distinctive,
     parse_title,
     title_key,
     without_article,
 )
 
 MAX_CANDIDATES = 8
+MAX_NAMES = 6  # of a title's bracketed and other names, these many are tried
+MAX_YEARS_APART = 5  # between two sites' years for one film, as when its release was held up
 SAME_TITLE = "Same title and year."
+_NEARLY = "Nearly the same title, and the same year."
 # The ids that several sites share come first, and IMDb's is the only one that is never repeated.
 _TRUSTED_FIRST = ("imdb", "tmdb")
 _SOURCE_NAMES = {"imdb": "IMDb", "tmdb": "TMDB", "movielens": "MovieLens"}
@@ -43,9 +49,11 @@ class _Source:
 class Matcher:
     """An index of a catalogue. `keys` holds (film id, source, key), as in (1, "imdb", "tt01")."""
 
-    def __init__(self, films: Iterable[Film], keys: Iterable[tuple[int, str, str]] = ()) -> None:
+    def __init__(
+        self, films: Iterable[FilmTitles], keys: Iterable[tuple[int, str, str]] = ()
+    ) -> None:
         self._films = {film.id: film for film in films}
-        self._by_title: dict[str, list[Film]] = defaultdict(list)
+        self._by_title: dict[str, list[FilmTitles]] = defaultdict(list)
         words_of: dict[str, str] = {}
         for film in self._films.values():
             for name in (film.title, *film.aliases):
@@ -75,32 +83,36 @@ class Matcher:
         strict: bool = False,
         exclude: Container[int] = (),
     ) -> Match:
-        """Ids decide first, then the title with its year, then near spellings.
+        """Return the film that is meant. Ids decide first, then title and year, then spelling.
 
+        An id that the title and year contradict is not trusted: its film is only offered.
         `strict` is for joining catalogues, where nobody checks the result: it takes no near
         spelling, no title without a year, and a year that is off by one only for a long title.
         """
         ids = {source: key for source, key in (ids or {}).items() if key}
-        owners, source = self._owners(ids)
+        owners, source = self._owners(ids) if ids else ([], "")
         owners = [film for film in owners if film.id not in exclude]
-        if owners and (len(owners) == 1 or not title):
-            return _outcome(owners, f"Same {_SOURCE_NAMES.get(source, source)} id.", exact=True)
+        same_id = f"Same {_SOURCE_NAMES.get(source, source)} id."
+        if owners and (not title or (strict and len(owners) == 1)):
+            return _outcome(owners, same_id, exact=True)
         parsed = parse_title(title)
         year = year or parsed.year
         names = [parsed.name, *parsed.aliases, *(parse_title(alias).name for alias in aliases)]
         if parsed.aliases:  # the bracket may be part of the name after all
             names.insert(0, " ".join([parsed.name, *parsed.aliases]))
-        names = [name for name in names if name]
+        names = [name for name in names if name][:MAX_NAMES]
+        if len(owners) == 1:
+            return self._checked(owners[0], source, names, year, exclude)
 
-        def possible(film: Film) -> bool:
-            return (
-                film in owners if owners else not (film.id in exclude or self._other_id(film, ids))
-            )
+        def possible(film: FilmTitles) -> bool:
+            if owners:
+                return film in owners
+            return not (film.id in exclude or (ids and self._other_id(film, ids)))
 
         named = self._named(names)
         namesakes = [] if owners else _namesakes(names, named)
         for films, reason in self._attempts(names, named, year, strict):
-            if films := [film for film in films if possible(film) and film not in namesakes]:
+            if films and (films := [f for f in films if possible(f) and f not in namesakes]):
                 return _outcome(films, reason, exact=reason == SAME_TITLE)
         if owners:
             return _outcome(owners, "", exact=False)
@@ -108,14 +120,53 @@ class Matcher:
             return self.match(
                 bare[1], int(bare[2]), ids, aliases=aliases, strict=strict, exclude=exclude
             )
-        others = list(filter(possible, named))
-        others.sort(key=lambda film: abs((film.year or year or 0) - (year or 0)))
-        if others:
+        if others := sorted(filter(possible, named), key=lambda film: _years_apart(film, year)):
             reason = "The catalogue has this title, but as another film."
             return Match("unmatched", None, _first_ids(others), reason)
+        if not strict and (similar := list(filter(possible, self._similar(names, year)))):
+            reason = "No film has quite this title."
+            return Match("unmatched", None, _first_ids(similar), reason)
         return Match("unmatched", reason="Not in the catalogue.")
 
-    def _owners(self, ids: Mapping[str, str]) -> tuple[list[Film], str]:
+    def _checked(
+        self,
+        owner: FilmTitles,
+        source: str,
+        names: Sequence[str],
+        year: int | None,
+        exclude: Container[int],
+    ) -> Match:
+        """Return the match for a film that has the row's id, unless the row describes another."""
+        id_name = f"{_SOURCE_NAMES.get(source, source)} id"
+        named = [film for film in self._named(names) if film.id not in exclude]
+        gap = _years_apart(owner, year)
+        rivals = [film for film in named if film != owner and _years_apart(film, year) <= 1]
+        if owner in named:
+            contradicted = gap > MAX_YEARS_APART or (gap > 1 and bool(rivals))
+        elif rivals:
+            contradicted = True
+        elif _is_alike(names, owner):
+            contradicted = gap > MAX_YEARS_APART
+        else:
+            # It may be a translation. But TMDB gives series the numbers of films, so there the
+            # year has to bear the id out.
+            contradicted = gap > 1 or (year is None and source != "imdb")
+            if not contradicted:
+                return Match("matched", owner.id, reason=f"Same {id_name}, but another title.")
+        if not contradicted:
+            return Match("matched", owner.id, reason=f"Same {id_name}.", exact=True)
+        reason = f"Its {id_name} belongs to a film with another title or year."
+        return Match(
+            "ambiguous" if rivals else "unmatched", None, _first_ids([*rivals, owner]), reason
+        )
+
+    def _similar(self, names: Sequence[str], year: int | None) -> list[FilmTitles]:
+        """Return the films to offer for a title that matches none."""
+        if year:
+            return self._near.with_a_subtitle_less(names, year)
+        return self._near.beginning_with(names[0], MAX_CANDIDATES) if names else []
+
+    def _owners(self, ids: Mapping[str, str]) -> tuple[list[FilmTitles], str]:
         """The films that hold the most trusted of these ids, and that id's source."""
         tried: dict[str, str] = {}
         for source in dict.fromkeys([*_TRUSTED_FIRST, *ids]):
@@ -129,21 +180,25 @@ class Matcher:
                 tried[source] = ids[source]
         return [], ""
 
-    def _other_id(self, film: Film, ids: Mapping[str, str]) -> bool:
+    def _other_id(self, film: FilmTitles, ids: Mapping[str, str]) -> bool:
         return any(
             film.id in self._source(source).identified
             and film.id not in self._source(source).owners.get(key, ())
             for source, key in ids.items()
         )
 
-    def _named(self, names: Sequence[str]) -> list[Film]:
-        found = (film for name in names for film in self._by_title.get(title_key(name), ()))
-        return list({film.id: film for film in found}.values())
+    def _named(self, names: Sequence[str]) -> list[FilmTitles]:
+        films = (film for name in names for film in self._by_title.get(title_key(name), ()))
+        return list({film.id: film for film in films}.values())
 
     def _attempts(
-        self, names: Sequence[str], named: list[Film], year: int | None, strict: bool
-    ) -> Iterator[tuple[list[Film], str]]:
+        self, names: Sequence[str], named: list[FilmTitles], year: int | None, strict: bool
+    ) -> Iterator[tuple[list[FilmTitles], str]]:
         """Sets of films that the names could mean, the surest first."""
+        if not named:
+            if year and not strict:
+                yield from ((films, _NEARLY) for films in self._near.attempts(names, year))
+            return
         folded = {fold(name) for name in names}
         by_name = [film for film in named if fold(film.title) in folded]
         spelled = [film for film in named if folded & _spellings(film)]
@@ -153,10 +208,10 @@ class Matcher:
                 yield named, "Same title; the row has no year."
             return
 
-        def within(films: list[Film], gap: int) -> list[Film]:
+        def within(films: list[FilmTitles], gap: int) -> list[FilmTitles]:
             return [film for film in films if film.year and abs(film.year - year) <= gap]
 
-        long_title = any(len(name.split()) >= 3 and len(name) >= 14 for name in folded)
+        long_title = any(map(is_distinctive, folded))
         for films in (by_name, spelled, named):
             yield within(films, 0), SAME_TITLE
         if long_title or not strict:
@@ -166,18 +221,35 @@ class Matcher:
         if long_title:
             yield within(named, 1), "Same title, a year apart."
         for films in self._near.attempts(names, year):
-            yield films, "Nearly the same title, and the same year."
+            yield films, _NEARLY
         if long_title:
             yield within(spelled, 2), "Same title, two years apart."
         if len(named) == 1 and named[0].year is None:
             yield spelled, "Same title; the catalogue has no year."
 
 
-def _spellings(film: Film) -> set[str]:
+def _years_apart(film: FilmTitles, year: int | None) -> int:
+    return abs(film.year - year) if film.year and year else 0
+
+
+def _is_alike(names: Sequence[str], film: FilmTitles) -> bool:
+    """Whether one of the names is a title of this film with some words more, or a few slips."""
+    titles = [essential_words(title) for title in _spellings(film)]
+    return any(
+        set(words) <= set(title)
+        or set(title) <= set(words)
+        or ratio(words_text, "".join(title)) > 80
+        for words in (essential_words(fold(name)) for name in names)
+        if (words_text := "".join(words))
+        for title in titles
+    )
+
+
+def _spellings(film: FilmTitles) -> set[str]:
     return {fold(name) for name in (film.title, *film.aliases)}
 
 
-def _namesakes(names: Sequence[str], named: list[Film]) -> list[Film]:
+def _namesakes(names: Sequence[str], named: list[FilmTitles]) -> list[FilmTitles]:
     """Films that differ by an article, where a film is called exactly this.
 
     "Matrix" can only be short for The Matrix, but "Heat" is a title itself, so not The Heat.
@@ -192,12 +264,12 @@ def _namesakes(names: Sequence[str], named: list[Film]) -> list[Film]:
     return [film for film in others if bare & set(map(without_article, _spellings(film)))]
 
 
-def _outcome(films: Sequence[Film], reason: str, exact: bool) -> Match:
+def _outcome(films: Sequence[FilmTitles], reason: str, exact: bool) -> Match:
     ids = _first_ids(films)
     if len(ids) == 1:
         return Match("matched", ids[0], reason=reason, exact=exact)
     return Match("ambiguous", None, ids, "More than one film fits.")
 
 
-def _first_ids(films: Iterable[Film]) -> tuple[int, ...]:
+def _first_ids(films: Iterable[FilmTitles]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(film.id for film in films))[:MAX_CANDIDATES]

@@ -1,16 +1,21 @@
 """Titles that differ by a subtitle, a maker's name or a slip. Only films of one year compare."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from movies.titles.spelling import Film, essential_words, fold
+from movies.titles.spelling import FilmTitles, essential_words, fold
 
 LETTERS_PER_SLIP = 12
+# Each break is tried as the end of the title, so the work grows with their square.
+MAX_BREAKS = 4
 
 _BREAK = re.compile(r": | [-–—] |,? or:? |; |\.\.\. ")
 _MAY_HAVE_PARTS = re.compile(r"[-–—:;.'’]| or ")
@@ -20,37 +25,43 @@ _FILLERS = frozenset(["the", "a", "part", "chapter", "episode", "vol", "movie", 
 _OTHER_WORK = re.compile(
     r"\b(?:\d{1,2}|making|behind|inside|special|short|prologue|live|ride|game|series|season)\b"
 )
+# A subtitle that only describes the film: "Zathura: A Space Adventure". Any other may name a
+# short or a spin-off, as in "Inception: The Cobol Job".
+_DESCRIPTION = re.compile(
+    r"^(?:an?|eine?|una?|une|or|the (?:\w+ )?story of)\b|\b(?:movie|film|motion picture|3 ?d)$"
+    r"|\b(?:cut|edition|version|redux|remastered)$"
+)
 _NUMBERED = re.compile(r"(.+?),? (?:(?:Part|Episode|Chapter) )?(?:\d{1,2}|[IVX]{1,4})")
 _DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
 class _Spelling:
-    film: Film
+    film: FilmTitles
     words: frozenset[str]
 
 
 @dataclass(frozen=True)
 class _Year:
-    by_key: dict[str, list[Film]]
+    by_key: dict[str, list[FilmTitles]]
     by_part: dict[str, list[_Spelling]]
     keys: list[str]
 
 
 class NearTitles:
-    def __init__(self, films: Iterable[Film], words_of: Mapping[str, str]) -> None:
+    def __init__(self, films: Iterable[FilmTitles], words_of: Mapping[str, str]) -> None:
         """`words_of` has the essential words of each of their titles, with spaces between."""
         self._words_of = words_of
-        self._films: dict[int | None, list[Film]] = defaultdict(list)
+        self._films: dict[int | None, list[FilmTitles]] = defaultdict(list)
         for film in films:
             self._films[film.year].append(film)
         self._years: dict[int, _Year] = {}
 
-    def attempts(self, names: Sequence[str], year: int) -> Iterator[list[Film]]:
+    def attempts(self, names: Sequence[str], year: int) -> Iterator[list[FilmTitles]]:
         """Sets of that year's films which the names could mean, the surest first."""
         index = self._year(year)
 
-        def called(keys: Iterable[str]) -> list[Film]:
+        def called(keys: Iterable[str]) -> list[FilmTitles]:
             return [film for key in keys for film in index.by_key.get(key, ())]
 
         keys = [_key(name) for name in names]
@@ -64,6 +75,27 @@ class NearTitles:
         yield called(key for name in names for key in _shortenings(name))
         # "The Shawshenk Redemption"
         yield called(slip for key in keys for slip in _slips(key, index.keys))
+
+    def with_a_subtitle_less(self, names: Sequence[str], year: int) -> list[FilmTitles]:
+        """Return that year's films whose title is how one of the names begins."""
+        by_key = self._year(year).by_key
+        heads = (_key(head) for name in names for head, _ in reversed(_splits(name)))
+        return [film for head in heads for film in by_key.get(head, ())]
+
+    def beginning_with(self, name: str, at_most: int) -> list[FilmTitles]:
+        """Return films of any year whose title or subtitle begins with this name's words."""
+        start = " ".join(essential_words(fold(name))) + " "
+        first = bisect_left(self._in_order, start, key=lambda pair: pair[0])
+        following = self._in_order[first : first + at_most]
+        return [film for words, film in following if words.startswith(start)]
+
+    @cached_property
+    def _in_order(self) -> list[tuple[str, FilmTitles]]:
+        pairs = []
+        for film in chain.from_iterable(self._films.values()):
+            tails = (" ".join(essential_words(fold(tail))) for _, tail in _splits(film.title))
+            pairs += [(f"{words} ", film) for words in (self._words_of[film.title], *tails)]
+        return sorted(pairs, key=lambda pair: pair[0])
 
     def _year(self, year: int) -> _Year:
         if year not in self._years:
@@ -87,12 +119,16 @@ def _without_fillers(spaced: str) -> list[str]:
     return [word for word in words if word not in _FILLERS] or words
 
 
+@lru_cache(maxsize=256)  # each attempt asks for the same few parts again
 def _key(name: str) -> str:
     return "".join(_words(name))
 
 
 def _splits(name: str) -> list[tuple[str, str]]:
-    return [(name[: cut.start()], name[cut.end() :]) for cut in _BREAK.finditer(name)]
+    return [
+        (name[: cut.start()], name[cut.end() :])
+        for cut in islice(_BREAK.finditer(name), MAX_BREAKS)
+    ]
 
 
 def _parts(name: str) -> list[str]:
@@ -110,9 +146,9 @@ def _parts(name: str) -> list[str]:
 def _unnumbered(name: str) -> list[str]:
     """A sequel's subtitle tells it apart, so its number may be left out."""
     return [
-        f"{found[1]} {tail}"
+        f"{numbered[1]} {tail}"
         for head, tail in _splits(name)
-        if (found := _NUMBERED.fullmatch(head)) and not _key(tail).isdigit()
+        if (numbered := _NUMBERED.fullmatch(head)) and not _key(tail).isdigit()
     ]
 
 
@@ -120,18 +156,25 @@ def _says_enough(tail: str) -> bool:
     return sum(not word.isdigit() and word not in _FILLERS for word in _words(tail)) >= 2
 
 
-def _with_more_or_fewer_words(name: str, index: _Year) -> Iterator[Film]:
+def _with_more_or_fewer_words(name: str, index: _Year) -> Iterator[FilmTitles]:
+    if not (parts := _parts(name)):
+        return
     words = frozenset(_words(name))
-    for part in _parts(name):
+    # A film's whole title with a subtitle after it is for `_shortenings` to judge.
+    extended = [film for head, _ in _splits(name) for film in index.by_key.get(_key(head), ())]
+    for part in parts:
         for other in index.by_part.get(part, ()):
-            if words <= other.words or other.words <= words:
+            extra = " ".join(word for word in words - other.words if not word.isdigit())
+            is_longer = other.words <= words and other.film not in extended
+            if words <= other.words or (is_longer and not _OTHER_WORK.search(extra)):
                 yield other.film
 
 
 def _shortenings(name: str) -> Iterator[str]:
     yield from map(_key, _unnumbered(name))
     for head, tail in _splits(name):
-        if _key(tail) == "1" or not _OTHER_WORK.search(" ".join(essential_words(fold(tail)))):
+        is_other_work = _OTHER_WORK.search(" ".join(essential_words(fold(tail))))
+        if _key(tail) == "1" or (_DESCRIPTION.search(fold(tail)) and not is_other_work):
             yield _key(head)
         if _says_enough(tail) and not _OTHER_WORK.search(fold(head).strip("0123456789")):
             yield _key(tail)

@@ -4,22 +4,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
-from movies.errors import InvalidInput, UserError
-from movies.formats.archive import check_size
+from movies.errors import UserError
 from movies.models import Collection
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
 from movies.services.catalogue import films, snapshots
 from movies.services.lists import recommending
-from movies.services.sharing import collections, film_files
+from movies.services.sharing import collections
 from movies.views import cards, catalogue, responses
 from movies.views.lists import ListRequest
 from movies.views.viewers import member, viewer_of
-
-UNMATCHED_SHOWN = 200
 
 
 @require_safe
@@ -80,7 +76,7 @@ def detail(request: HttpRequest, collection_id: int) -> HttpResponse:
 @require_POST
 @login_required
 def change_films(request: HttpRequest, collection_id: int) -> HttpResponse:
-    collection, adding = _editable(request, collection_id), "remove" not in request.POST
+    collection, adding = editable(request, collection_id), "remove" not in request.POST
     known = snapshots.current().catalogue
     [film] = known.films(
         films.resolve([request.POST.get("add" if adding else "remove", "")], known)
@@ -95,38 +91,10 @@ def change_films(request: HttpRequest, collection_id: int) -> HttpResponse:
     return responses.receipt(request, film.id, state, context)
 
 
-@login_required
-def upload(request: HttpRequest, collection_id: int) -> HttpResponse:
-    collection, file = _editable(request, collection_id), request.FILES.get("file")
-    if request.method != "POST":
-        # The report's own forms return here when there is no JavaScript.
-        return redirect("collection", collection_id)
-    if file is None:
-        raise InvalidInput("Choose a file of titles or ids.")
-    check_size(file.size or 0)
-    found = film_files.read(file.read(), file.name or "")
-    replacing = "replace" in request.POST
-    if replacing and not found.movie_ids:
-        raise InvalidInput("No film in that file was found, so the collection is as it was.")
-    (collections.replace_films if replacing else collections.add_films)(collection, found.movie_ids)
-    count = len(found.movie_ids)
-    if not found.unmatched:
-        messages.success(request, f"Found {count:,} film{pluralize(count)} in the file.")
-        return redirect("collection", collection.pk)
-    known = snapshots.current().catalogue
-    context = {
-        "collection": collection,
-        "count": count,
-        "missed": len(found.unmatched),
-        "rows": [(row, known.films(row.candidates)) for row in found.unmatched[:UNMATCHED_SHOWN]],
-    }
-    return render(request, "collections/report.html", context)
-
-
 @require_POST
 @login_required
 def update(request: HttpRequest, collection_id: int) -> HttpResponse:
-    collection = _editable(request, collection_id)
+    collection = editable(request, collection_id)
     if "delete" in request.POST:
         collection.delete()
         messages.success(request, f"Deleted “{collection}”.")
@@ -145,5 +113,5 @@ def _manages_site(request: HttpRequest) -> bool:
     return permissions.allows(request.user, Action.KEEP_SITE_COLLECTIONS)
 
 
-def _editable(request: HttpRequest, collection_id: int) -> Collection:
+def editable(request: HttpRequest, collection_id: int) -> Collection:
     return collections.editable(member(request), collection_id, manages_site=_manages_site(request))

@@ -1,7 +1,5 @@
 """The pages that bring a member's history in and take it out."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -9,15 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from movies.errors import InvalidInput, UserError
+from movies.errors import Conflict, InvalidInput, UserError
 from movies.formats import limits
 from movies.formats.archive import check_size
 from movies.formats.entries import ANSWER_NAMES
 from movies.models import Import
 from movies.services.catalogue import crowd, films, snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.imports import applying, batches, corrections, exports, reports, uploads
 from movies.services.lists import browsing
 from movies.services.lists.queries import Query
@@ -30,9 +29,10 @@ TABS = {
     "ambiguous": "To choose",
     "changes": "Rated differently",
     "near": "Close matches",
-    "unmatched": "Not found",
-    "skipped": "Skipped",
+    "unmatched": "Not results",
+    "unusable": "Skipped",
     "matched": "Matched",
+    "repeated": "Repeats",
 }
 
 
@@ -55,8 +55,13 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_GET
+@never_cache
 def detail(request: HttpRequest, import_id: int) -> HttpResponse:
     batch = batches.get(member(request), import_id)
+    busy = batches.is_busy(batch)
+    batch.refresh_from_db()  # its job may have ended since it was read
+    if busy or batch.state == Import.State.READING:
+        return render(request, "imports/waiting.html", {"batch": batch, "busy": busy})
     if batch.state == Import.State.UNDONE:
         return redirect("imports")
     if batch.state == Import.State.QUESTION:
@@ -87,7 +92,7 @@ def detail(request: HttpRequest, import_id: int) -> HttpResponse:
 def answer(request: HttpRequest, import_id: int) -> HttpResponse:
     batch = batches.get(member(request), import_id)
     if "again" in request.POST:
-        answers: dict[str, Any] = dict.fromkeys(ANSWER_NAMES)
+        answers: dict[str, object] = dict.fromkeys(ANSWER_NAMES)
     else:
         answers = {name: request.POST[name] for name in ANSWER_NAMES if name in request.POST}
     uploads.answer(batch, answers)
@@ -107,30 +112,42 @@ def row(request: HttpRequest, import_id: int, number: int) -> HttpResponse:
         return redirect(f"{reverse('import', args=[batch.pk])}?{back}#rows")
     line = reports.lines([corrections.get_row(batch, number)])[0]
     text = request.GET.get("q", line.row.title)
-    found = browsing.browse(Query(n=SEARCH_RESULTS), text).films if text.strip() else []
+    results = browsing.browse(Query(n=SEARCH_RESULTS), text).films if text.strip() else []
     context = {"batch": batch, "line": line, "q": text, "back": back}
-    return render(request, "imports/row.html", {**context, "choices": _choices([found])[0]})
+    return render(request, "imports/row.html", {**context, "choices": _choices([results])[0]})
 
 
 @login_required
 @require_POST
 def apply(request: HttpRequest, import_id: int) -> HttpResponse:
     batch = batches.get(member(request), import_id)
-    applying.apply(batch, overwrite="overwrite" in request.POST)
+    applying.request_apply(batch, overwrite="overwrite" in request.POST)
     return redirect("import", batch.pk)
 
 
 @login_required
 @require_POST
 def undo(request: HttpRequest, import_id: int) -> HttpResponse:
-    messages.success(request, str(applying.undo(batches.get(member(request), import_id))))
+    batch = batches.get(member(request), import_id)
+    if batch.state == Import.State.UNDONE:
+        messages.info(request, "That import has been undone already.")
+    elif undone := applying.request_undo(batch):
+        messages.success(request, str(undone))
+    else:
+        return redirect("import", batch.pk)
     return redirect("imports")
 
 
 @login_required
 @require_POST
 def discard(request: HttpRequest, import_id: int) -> HttpResponse:
-    batches.discard(batches.get(member(request), import_id))
+    batch = batches.get(member(request), import_id)
+    try:
+        # Cancel, on a page that was drawn before the import, must not give up the undo.
+        batches.discard(batch, even_if_applied="applied" in request.POST)
+    except Conflict as conflict:
+        messages.info(request, str(conflict))
+        return redirect("import", batch.pk)
     return redirect("imports")
 
 
@@ -149,8 +166,8 @@ def _upload(request: HttpRequest) -> Import:
     return uploads.start(member(request), file.read(), file.name or "")
 
 
-def _choices(groups: list[list[Film]]) -> list[list[dict[str, Any]]]:
-    """Films with what tells namesakes apart."""
+def _choices(groups: list[list[CatalogueFilm]]) -> list[list[dict[str, object]]]:
+    """Return each group's films with the facts that tell namesakes apart."""
     ids = list({film.id for group in groups for film in group})
     figures, outside = crowd.summaries(ids), films.outside_ids(ids)
     return [

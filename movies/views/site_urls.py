@@ -3,6 +3,7 @@ from django.urls import path
 from movies.views import (
     baskets,
     catalogue,
+    collection_files,
     collections,
     explanations,
     feeds,
@@ -41,7 +42,9 @@ urlpatterns = [
     path(
         "collections/<int:collection_id>/films/", collections.change_films, name="collection_films"
     ),
-    path("collections/<int:collection_id>/file/", collections.upload, name="collection_upload"),
+    path(
+        "collections/<int:collection_id>/file/", collection_files.upload, name="collection_upload"
+    ),
     path("collections/<int:collection_id>/edit/", collections.update, name="collection_update"),
     path("feeds/", feeds.index, name="feeds"),
     path("feeds/<int:feed_id>/revoke/", feeds.revoke, name="feed_revoke"),

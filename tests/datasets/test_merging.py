@@ -62,6 +62,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     ann = make_member("ann")
     applying.apply(uploads.start(ann, b"Title,Year,Stars\nHeat,1996,4.5\n", "mine.csv"))
     Mark.objects.create(rater=ann, movie_id=TWIN, kind="seen")
+    ann.import_choices.create(title="Hot", movie_id=TWIN, is_the_film=True)
     collections.add_films(collections.create(ann, "Shelf"), [TWIN])
     Artwork.objects.create(movie_id=TWIN, fetched_at=timezone.now(), due_at=timezone.now())
     MergedFilm.objects.create(id=77, movie_id=TWIN, title="Hot")

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from movies.errors import InvalidInput
 from movies.formats import limits
-from movies.formats.film_lists import read_film_list
-from movies.formats.history import read_history
+from movies.formats.history import read_film_list, read_history
 from tests.imports.files import letterboxd, text, workbook, zipped
 
 RATINGS = letterboxd(*[("2024-01-01", "Heat", 1995, 4)] * 30)
@@ -83,7 +82,8 @@ def test_a_damaged_file_is_refused_or_gives_rows_that_can_be_stored(data, at, lo
     with contextlib.suppress(InvalidInput):
         entries += read_history(damaged, "ratings.csv").entries
     with contextlib.suppress(InvalidInput):
-        entries += read_film_list(damaged, "films.txt")[0]
+        rows, lines = read_film_list(damaged, "films.txt")
+        entries += rows + lines
     for entry in entries:
         assert b"\0" not in (entry.title + entry.skip + entry.note).encode()
         assert entry.stars is None or entry.stars * 2 in range(1, 11)

@@ -58,6 +58,8 @@ def test_an_export_makes_the_same_account_again(full, make_member, format):
     empty = account(bob)
     export = exports.export(full, format)
     batch = bring(bob, export.data, export.filename)
+    assert not bob.collections.filter(shared=True).exists()
+    bob.collections.filter(name="=Shelf").update(shared=True)
     assert account(bob) == account(full)
     assert exports.export(bob, format) == export
     assert [row.title for row in batch.rows.waiting()] == ["Barbie"]

@@ -27,14 +27,20 @@ def test_titles_and_ids_become_films(ann, data):
 
 
 def test_every_other_line_is_accounted_for(ann):
-    found = film_files.read(text("Alien", "Emma", "Nope", "300", "tt0000009"))
-    assert found.movie_ids == [1214]
-    assert [(row.place, row.text, row.candidates) for row in found.unmatched] == [
+    result = film_files.read(text("Alien", "Emma", "Nope", "300", "tt0000009"))
+    assert result.movie_ids == [1214, 51662]
+    assert [(row.place, row.text, row.candidates) for row in result.unmatched] == [
         ("Line 2", "Emma", (838, 26958)),
         ("Line 3", "Nope", ()),
-        ("Line 4", "300", (300, 51662)),
         ("Line 5", "tt0000009", ()),
     ]
+
+
+def test_among_titles_a_number_is_a_title(ann):
+    result = film_files.read(text("1. Alien", "1214", "• Star Wars", "Godfather, The", "A New"))
+    assert result.movie_ids == [1214, 858]
+    offered = [(row.text, row.candidates) for row in result.unmatched]
+    assert offered[:2] == [("1214", (1214,)), ("Star Wars", (260,))]
 
 
 def test_among_ids_a_number_is_an_id(ann):

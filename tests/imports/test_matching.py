@@ -1,7 +1,7 @@
 import pytest
 
 from movies.titles.matching import Matcher
-from movies.titles.spelling import Film, Title, parse_title
+from movies.titles.spelling import FilmTitles, Title, parse_title
 
 CATALOGUE = [
     "Matrix, The (1999)",
@@ -23,7 +23,7 @@ CATALOGUE = [
     "Léon: The Professional (1994)",
 ]
 FILMS = [
-    Film(id, title.name, title.year, title.aliases)
+    FilmTitles(id, title.name, title.year, title.aliases)
     for id, title in enumerate(map(parse_title, CATALOGUE))
 ]
 MATCHER = Matcher(FILMS, [(0, "imdb", "tt0133093"), (0, "tmdb", "603"), (1, "tmdb", "949")])
@@ -96,8 +96,30 @@ def test_the_same_title_and_year_twice_is_ambiguous():
 
 
 def test_ids_decide_before_titles_and_imdb_before_tmdb():
-    assert MATCHER.match("Heat", 1995, {"imdb": "tt0133093", "tmdb": "949"}).movie == 0
+    assert MATCHER.match("", None, {"imdb": "tt0133093", "tmdb": "949"}).movie == 0
     assert MATCHER.match("", ids={"tmdb": "949"}).movie == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "year", "outcome"),
+    [
+        ("Heat", 1995, ("ambiguous", False, (1, 0))),
+        ("Some Series", 2008, ("unmatched", False, (0,))),
+        ("Some Series", None, ("unmatched", False, (0,))),
+        ("The Matrix", 2021, ("unmatched", False, (0,))),
+        ("Matriisi", 1999, ("matched", False, ())),
+        ("Matrix", 1998, ("matched", True, ())),
+    ],
+)
+def test_an_id_is_checked_against_the_title_and_year(title, year, outcome):
+    match = MATCHER.match(title, year, {"tmdb": "603"})
+    assert (match.status, match.exact, match.candidates) == outcome
+
+
+@pytest.mark.parametrize("title", ["Dune: The Sand Job", "Dune - Prologue: Supper"])
+def test_a_short_is_only_offered_its_feature(title):
+    match = MATCHER.match(title, 2021)
+    assert (match.status, match.candidates) == ("unmatched", (11,))
 
 
 def test_a_title_never_overrules_a_different_id():

@@ -147,7 +147,7 @@ def test_trakt_pages_folders_and_single_files():
     )
     rated, empty, watched, listed = read_history(archive, "x.zip").entries
     assert (rated.stars, rated.at) == (3.5, datetime(2022, 3, 4, 5, 6, 7, tzinfo=UTC))
-    assert empty.skip == "It names no film."
+    assert empty.skip == "No title or id."
     assert watched.kind == "watched"
     assert (listed.not_a_film, listed.ids) == ("a TV series", {})
     alone = read_history(json.dumps([rating]).encode("utf-16"), "x.json")

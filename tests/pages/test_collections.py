@@ -47,6 +47,12 @@ def test_a_useless_file_replaces_nothing(me, shelf, content):
     assert films(me.get(shelf)) == [HEAT]
 
 
+def test_titles_can_be_pasted_and_the_report_can_be_returned_to(me, shelf):
+    report = me.post(f"{shelf}file/", {"titles": "1. Alien\r\n2. No Such Picture"}).url
+    assert films(me.get(shelf)) == [ALIEN]
+    assert "No Such Picture Line 2" in text(me.get(report))
+
+
 def test_names_are_checked(me, shelf):
     for name, status in {"On our shelf": 409, " ": 400, "x" * 101: 400}.items():
         assert me.post("/collections/new/", {"name": name}).status_code == status

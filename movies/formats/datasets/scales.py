@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from movies.formats.datasets.options import LIKES, THUMBS, NeedsAnswer
 from movies.formats.entries import Question
-from movies.formats.scales import find_scale, parse_rating, read_stars
+from movies.formats.scales import THUMBS_DOWN, THUMBS_UP, find_scale, parse_rating, read_stars
 from movies.formats.values import parse_number
 from movies.stars import THUMB_DOWN, THUMB_UP
 from movies.titles.spelling import fold
 
-UP = {"up", "thumbs up", "thumb up", "thumbsup", "like", "liked", "love", "loved", "star"}
-UP |= {"starred", "favorite", "favourite"}
-DOWN = {"down", "thumbs down", "thumb down", "thumbsdown", "dislike", "disliked"}
+UP = THUMBS_UP | {"love", "loved", "star", "starred", "favorite", "favourite"}
 YES, NO = {"yes", "y", "true", "t"}, {"no", "n", "false", "f"}
 # Things that people do with a film which say nothing of whether they liked it.
 NEUTRAL = {"read", "view", "viewed", "watch", "watched", "play", "played", "seen", "click"}
@@ -27,12 +25,12 @@ def thumb(text: str) -> int:
     word = fold(text[:40])
     if word in UP | YES or text.startswith("👍"):
         return THUMB_UP
-    return THUMB_DOWN if word in DOWN | NO or text.startswith("👎") else 0
+    return THUMB_DOWN if word in THUMBS_DOWN | NO or text.startswith("👎") else 0
 
 
 def is_verdict(text: str) -> bool:
     """Say whether a cell is a thumb under any heading. "Yes" and 1 may answer another question."""
-    return fold(text[:40]) in UP | DOWN or text.startswith(("👍", "👎"))
+    return fold(text[:40]) in UP | THUMBS_DOWN or text.startswith(("👍", "👎"))
 
 
 def are_events(cells: Sequence[str]) -> bool:

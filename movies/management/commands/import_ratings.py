@@ -22,10 +22,7 @@ HEADINGS = {
 
 
 class Command(SiteCommand):
-    help = (
-        "Import a member's ratings from Letterboxd, IMDb, Trakt, TMDB, MovieLens.org"
-        " or a spreadsheet."
-    )
+    help = "Import a member's history from Letterboxd, IMDb, another service or a spreadsheet."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         what = parser.add_mutually_exclusive_group(required=True)
@@ -43,26 +40,28 @@ class Command(SiteCommand):
         answers.add_argument("--rating-column", metavar="NAME", help=f"or {NO_RATINGS}")
         answers.add_argument("--kind", choices=UNRATED_KINDS, help="of the films without a rating")
         answers.add_argument("--date-order", choices=["dmy", "mdy"])
+        answers.add_argument("--profile", metavar="NAME", help="whose rows to read, of several")
 
     def handle(self, **options: Any) -> None:
         rater = raters.member(options["user"])
         if options["undo"] is not None:
             self._undo(rater, options)
             return
-        preview = self._look(rater, options)
+        preview = self._preview(rater, options)
         if not options["dry_run"]:
-            applying.apply_at_once(preview, overwrite=options["overwrite"])
+            applying.apply_at_once(preview)
         if options["json"]:
-            self.print_json({"rows": [reports.row_data(row) for row in preview.rows]})
+            rows = [reports.row_data(row) for row in preview.rows]
+            self.print_json({"notes": preview.batch.notes, "rows": rows})
         else:
             self._report(preview, options)
 
-    def _look(self, rater: Rater, options: dict[str, Any]) -> uploads.Preview:
+    def _preview(self, rater: Rater, options: dict[str, Any]) -> uploads.Preview:
         path: Path = options["file"]
         with path.open("rb") as stream:
             data = stream.read(limits.MAX_FILE_BYTES + 1)
         try:
-            return uploads.look(rater, data, path.name, options, overwrite=options["overwrite"])
+            return uploads.preview(rater, data, path.name, options, overwrite=options["overwrite"])
         except Question as question:
             values = " or ".join(repr(value) for value, _ in question.options)
             flag = question.name.replace("_", "-")
@@ -79,16 +78,24 @@ class Command(SiteCommand):
 
     def _report(self, preview: uploads.Preview, options: dict[str, Any]) -> None:
         batch, summary = preview.batch, reports.summary_of(preview.rows)
-        counts = ", ".join(f"{summary.counts[name]:,} {name}" for name in ImportRow.Status.values)
+        totals = {name: summary.counts[name] for name in ImportRow.Status.values}
+        totals["skipped"] = summary.counts["unusable"]
+        counts = ", ".join(f"{count:,} {name}" for name, count in totals.items())
+        if repeats := summary.counts["repeated"]:
+            counts += f", and {repeats:,} for films that another row brings"
         self.say(f"{batch.filename} ({batch.source}), {summary.rows:,} rows: {counts}.")
         for note in batch.notes:
             self.say(note)
+        counting = [row for row in preview.rows if not row.superseded]
+        self._list("Close matches", [row for row in counting if row.film_id and not row.exact])
         for view, heading in HEADINGS.items():
-            self._list(heading, [row for row in preview.rows if view in (row.status, row.effect)])
+            self._list(heading, [row for row in counting if view in (row.status, row.effect)])
         self.say()
         if offer := summary.offer:
             self.say(f"{offer.text} To load it: import_dataset {offer.name}")
             self.say(f"It is {offer.megabytes} MB. {offer.terms} {offer.terms_url}")
+        if summary.leaving_watchlist:
+            self.say(f"Films that leave the watchlist: {summary.leaving_watchlist:,}.")
         if summary.effects["kept"]:
             self.say("Add --overwrite to replace the account's ratings with the file's.")
         if options["dry_run"]:

@@ -3,19 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Literal
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from movies.errors import Conflict, NotFound
-from movies.models import Import, Rater
+from movies.formats import limits
+from movies.models import Import, Job, Rater
 from movies.services.catalogue.arrays import LARGEST_ID
+from movies.services.jobs import queue
 
-DRAFTS = (Import.State.QUESTION, Import.State.PREVIEW)
+JOB_KIND = "import"
+ANSWERABLE = (Import.State.QUESTION, Import.State.PREVIEW)
+DRAFTS = (Import.State.READING, *ANSWERABLE)
 MAX_DRAFTS = 5
 KEEP_DRAFTS = timedelta(days=7)
 _STATES = {
+    "reading": "has not been read yet",
     "question": "still needs an answer",
     "preview": "has not been applied",
     "applied": "has been applied",
@@ -24,15 +30,15 @@ _STATES = {
 
 
 def of(rater: Rater) -> QuerySet[Import]:
-    """Newest first."""
+    """Return a member's imports, newest first."""
     return Import.objects.filter(rater=rater).defer("upload")
 
 
 def get(rater: Rater, import_id: int) -> Import:
-    found = of(rater).filter(pk=import_id).first() if abs(import_id) <= LARGEST_ID else None
-    if found is None:
+    batch = of(rater).filter(pk=import_id).first() if abs(import_id) <= LARGEST_ID else None
+    if batch is None:
         raise NotFound(f"You have no import {import_id}.")
-    return found
+    return batch
 
 
 @contextmanager
@@ -54,19 +60,44 @@ def require(batch: Import, *states: str) -> None:
         raise Conflict(f"This import {_STATES[batch.state]}.")
 
 
-def discard(batch: Import) -> None:
+def is_large(batch: Import) -> bool:
+    """Whether an import has more rows than a web request should work through."""
+    return batch.rows.filter(number=limits.REQUEST_ROWS + 1).exists()
+
+
+def leave_to_job(batch: Import, step: Literal["read", "apply", "undo"]) -> None:
+    # The job clears this, so it is what the member reads if the job never gets to its end.
+    batch.problem = f"The attempt to {step} it was cut short, and changed nothing. Try again."
+    batch.save(update_fields=["problem"])
+    params = {"import": batch.pk, "step": step}
+    queue.enqueue(JOB_KIND, params, key=_job_key(batch), join_running=False)
+
+
+def is_busy(batch: Import) -> bool:
+    """Whether a job is reading, applying or undoing this import, or is about to."""
+    return Job.objects.filter(key=_job_key(batch), state__in=Job.LIVE).exists()
+
+
+def _job_key(batch: Import) -> str:
+    return f"{JOB_KIND} {batch.pk}"
+
+
+def discard(batch: Import, *, even_if_applied: bool = True) -> None:
     """Forget an import, with the rows that wait for a film. What it brought in stays."""
     with locked(batch):
+        if batch.state == Import.State.APPLIED and not even_if_applied:
+            raise Conflict("This file has been imported meanwhile. You can undo that here.")
         batch.delete()
 
 
 def prune_drafts(rater: Rater) -> None:
+    """Delete all but a member's latest drafts."""
     drafts = of(rater).filter(state__in=DRAFTS)
     drafts.filter(pk__in=list(drafts.values_list("pk", flat=True)[MAX_DRAFTS:])).delete()
 
 
 def expire_drafts() -> None:
-    """An upkeep step: a draft holds its whole file, so a forgotten one does not stay."""
+    """Delete forgotten drafts, as each holds its whole file. This is an upkeep step."""
     old = Import.objects.filter(state__in=DRAFTS, created_at__lt=timezone.now() - KEEP_DRAFTS)
     if old.exists():
         old.defer("upload").delete()

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from django.db.models import Q
 
 from movies.errors import Conflict, NotFound
-from movies.models import Import, ImportRow
+from movies.models import Import, ImportChoice, ImportRow
+from movies.services.base import sql
 from movies.services.catalogue import snapshots
+from movies.services.catalogue.finding import identity
 from movies.services.imports import batches, effects, rows, storage, writes
 from movies.titles.matching import Match
 
@@ -29,6 +31,7 @@ def choose(batch: Import, number: int, movie_id: int | None) -> ImportRow:
         chosen = get_row(batch, number)
         if chosen.match == ImportRow.Status.SKIPPED:
             raise Conflict(f"This row cannot be imported. {chosen.match_reason}")
+        _remember(batch, chosen, movie_id)
         films = [film for film in (chosen.movie_id, movie_id) if film is not None]
         with correcting(batch, Q(title=chosen.title) | Q(movie__in=films)) as related:
             for row in related:
@@ -39,7 +42,7 @@ def choose(batch: Import, number: int, movie_id: int | None) -> ImportRow:
 
 @contextmanager
 def correcting(batch: Import, *only: Q) -> Iterator[list[ImportRow]]:
-    """Yields rows for their matches to be changed, then brings the account in line.
+    """Yield rows for their matches to be changed, and then bring the account in line.
 
     `only` has to take in every row that could supersede a changed one, or be superseded by it.
     """
@@ -66,14 +69,34 @@ def _rewrite(batch: Import, moved: list[tuple[ImportRow, int | None]]) -> None:
     """Take back what these rows wrote for the films they were, and write the films they are."""
     stale = {(row.kind, row.collection, film) for row, film in moved}
     names = dict(batch.rater.collections.values_list("id", "name"))
-    written = (
-        batch.changes.exclude(movie=None) if any(film is not None for _, film in moved) else []
-    )
-    writes.revert(
-        batch,
-        [c for c in written if (c.kind, names.get(c.collection_id or 0, ""), c.movie_id) in stale],
-    )
+    account = effects.account_of(batch.rater_id)
+    stale |= {(kind, account.private_name(name), film) for kind, name, film in stale}
+    written = [
+        change
+        for films in sql.batches(list({film for _, film in moved if film is not None}))
+        for change in batch.changes.written().filter(movie__in=films)
+        if (change.kind, names.get(change.collection_id or 0, ""), change.movie_id) in stale
+    ]
+    writes.revert(batch, written)
     writes.write(batch, [row for row, _ in moved])
+
+
+def _remember(batch: Import, row: ImportRow, movie_id: int | None) -> None:
+    """Keep a correction for the member's later imports, which may name the film the same way."""
+    words = {"title": row.title, "alias": row.alias, "year": row.year, "ids": row.ids}
+    before = ImportChoice.objects.filter(rater=batch.rater_id, title=row.title)
+    # A namesake that was only offered is not ruled out, since another row may be that film.
+    offered = (row.movie_id, *(row.candidates if movie_id is None else ()))
+    wrong = [film for film in offered if film is not None]
+    verdicts = dict.fromkeys(wrong, False) | ({} if movie_id is None else {movie_id: True})
+    replaced = [c.pk for c in before if identity(c) == identity(row) and c.movie_id in verdicts]
+    before.filter(pk__in=replaced).delete()
+    catalogue = snapshots.current().catalogue
+    ImportChoice.objects.bulk_create(
+        ImportChoice(rater_id=batch.rater_id, movie_id=film, is_the_film=verdict, **words)
+        for film, verdict in verdicts.items()
+        if film in catalogue
+    )
 
 
 def _follows(row: ImportRow, chosen: ImportRow) -> bool:
@@ -81,7 +104,7 @@ def _follows(row: ImportRow, chosen: ImportRow) -> bool:
     return (
         row.kind != ImportRow.Kind.RATING
         and (row.match, row.movie_id) == (chosen.match, chosen.movie_id)
-        and rows.identity(row) == rows.identity(chosen)
+        and identity(row) == identity(chosen)
     )
 
 
@@ -92,4 +115,6 @@ def _set_film(row: ImportRow, movie_id: int | None) -> None:
         rows.set_match(row, Match("unmatched", reason="You said it is none of the films found."))
     else:
         others = tuple(film for film in offered if film != movie_id)
+        # If the chosen film is ever deleted, none of these may take its place unasked.
+        row.rejected = sorted({*row.rejected, *others} - {movie_id})
         rows.set_match(row, Match("matched", movie_id, others, "Your choice.", exact=True))

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import cast
 
 from django.utils import timezone
 
 from movies.formats import own
-from movies.formats.entries import Entry, History, Kind
+from movies.formats.entries import KINDS, Entry, History
 from movies.models import ImportRow, Rater
 from movies.services.base.inputs import check_choice
 from movies.services.catalogue import films, snapshots
-from movies.services.imports import effects, rows
+from movies.services.catalogue.finding import identity
+from movies.services.imports import effects
 
 FORMATS = ("csv", "json", "letterboxd")
 CONTENT_TYPES = {
@@ -63,12 +63,13 @@ def _in_account(rater: Rater) -> Iterator[Entry]:
         *((_KIND_OF_MARK[mark], id, None, at, "") for (mark, id), at in account.marks.items()),
         *(("collection", id, None, None, name) for name, id in sorted(account.collected)),
     ]
-    ids = [fact[1] for fact in facts]
-    outside = films.outside_ids(list(set(ids)))
-    listed = snapshots.current().catalogue.films(ids)
-    for (kind, id, stars, at, collection), film in zip(facts, listed, strict=True):
+    ids = list({fact[1] for fact in facts})
+    outside = films.outside_ids(ids)
+    film_of = dict(zip(ids, snapshots.current().catalogue.films(ids), strict=True))
+    for kind, id, stars, at, collection in facts:
+        film = film_of[id]
         yield Entry(
-            cast(Kind, kind),
+            KINDS[kind],
             "",
             film.title,
             film.year,
@@ -84,12 +85,11 @@ def _waiting(rater: Rater) -> Iterator[Entry]:
     """Imported rows that have no film yet are the member's too."""
     waiting = ImportRow.objects.waiting().filter(batch__rater=rater).order_by("batch_id", "number")
     distinct = {
-        (row.kind, row.collection, row.half_stars, row.at, rows.identity(row)): row
-        for row in waiting
+        (row.kind, row.collection, row.half_stars, row.at, identity(row)): row for row in waiting
     }
     for row in distinct.values():
         yield Entry(
-            cast(Kind, row.kind),
+            KINDS[row.kind],
             "",
             row.title,
             row.year,

@@ -8,14 +8,18 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from movies.errors import Conflict
+from movies.formats.entries import SITE_ID
 from movies.models import ExternalId, ImportRow, Movie, Site
 from movies.models.films import with_year
 from movies.services.catalogue import films, snapshots
 from movies.services.imports import rematching
 from movies.titles.spelling import parse_title, title_key
 
+# Of the films that share a title or an id, and of one film's other titles, this many are compared.
+MAX_ALIKE = 10
 
-@dataclass
+
+@dataclass(eq=False)
 class Missing:
     title: str = ""
     year: int | None = None
@@ -31,7 +35,7 @@ class Missing:
 
     @property
     def key(self) -> str:
-        """Names it between listing and adding."""
+        """A short name by which staff choose it from the list."""
         facts = (self.title, self.year, sorted(self.ids.items()))
         return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
 
@@ -50,13 +54,14 @@ class Added:
 
 
 def wanted() -> list[Missing]:
-    """One entry for each film, however its rows spell it. Most wanted first."""
+    """Return each film that rows wait for, however they spell it, with the most wanted first."""
     waiting = ImportRow.objects.waiting().filter(match=ImportRow.Status.UNMATCHED).order_by("id")
     facts = waiting.values_list("title", "year", "alias", "ids", "candidates", "batch__rater")
-    found: list[Missing] = []
+    missing: list[Missing] = []
     known: dict[object, list[Missing]] = defaultdict(list)
     # Rows with more ids go first, so that a bare title joins them and never links two of them.
-    for text, year, alias, ids, similar, rater in sorted(facts, key=lambda row: -len(row[3])):
+    for text, year, alias, all_ids, similar, rater in sorted(facts, key=lambda row: -len(row[3])):
+        ids = {source: key for source, key in all_ids.items() if source != SITE_ID}
         if not (ids.keys() & {"imdb", "tmdb"} or (text and year)):
             continue
         title = parse_title(text)
@@ -64,15 +69,16 @@ def wanted() -> list[Missing]:
         alike = (film for name in names for film in known[name])
         film = next((film for film in alike if _agree(film.ids, ids)), None)
         if film is None:
-            found.append(film := Missing())
+            missing.append(film := Missing())
         film.title, film.year = film.title or title.name, film.year or year
-        film.aliases = sorted({*film.aliases, *title.aliases, alias} - {"", film.title})
+        aliases = {*film.aliases, *title.aliases, alias} - {"", film.title}
+        film.aliases = sorted(aliases)[:MAX_ALIKE]
         film.ids, film.similar = {**ids, **film.ids}, film.similar or similar
         film.raters.add(rater)
         for name in names:
-            if not any(film is other for other in known[name]):
+            if len(known[name]) < MAX_ALIKE and film not in known[name]:
                 known[name].append(film)
-    return sorted(found, key=lambda film: (-film.members, -(film.year or 0), film.name))
+    return sorted(missing, key=lambda film: (-film.members, -(film.year or 0), film.name))
 
 
 def add(keys: Collection[str] | None = None) -> Added:
@@ -90,10 +96,14 @@ def add(keys: Collection[str] | None = None) -> Added:
             Movie(id=id, title=film.name, year=film.year, aliases=film.aliases)
             for id, film in zip(ids, chosen, strict=True)
         )
+        taken = films.with_keys([":".join(pair) for film in chosen for pair in film.ids.items()])
+        taken = {name: owners for name, owners in taken.items() if name in owners.values()}
         outside = [
             ExternalId(movie_id=id, source=source, key=key)
             for id, film in zip(ids, chosen, strict=True)
             for source, key in film.ids.items()
+            # An id that another film has is one that the row's title contradicted.
+            if f"{source}:{key}" not in taken
         ]
         ExternalId.objects.bulk_create(outside, ignore_conflicts=True)
         films.changed()

@@ -1,27 +1,30 @@
 """An import as its member reads it: the totals, and its rows by what became of them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
 from movies.errors import InvalidInput
 from movies.models import Import, ImportRow
 from movies.services.catalogue import recent, snapshots
-from movies.services.catalogue.arrays import Film
+from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.imports import batches, effects, rematching, storage
 
 Status, Effect = ImportRow.Status, ImportRow.Effect
-# "changes" and "near" are the matched rows that are worth a look.
-VIEWS = (*Status.values, "changes", "near")
-_COUNTED = ("match", "superseded", "kind", "effect", "exact", "year")
+# "changes" and "near" are the matched rows that are worth a look. A skipped row is "repeated" if
+# another row says the same of its film, so that nothing is lost, and otherwise "unusable".
+VIEWS = (*Status.values, "changes", "near", "repeated", "unusable")
+_COUNTED = ("match", "is_repeat", "kind", "effect", "exact", "year", "leaves_watchlist")
+_Group = tuple[str, bool, str, str, bool, int | None, bool]  # a value for each of those
 _NOUNS = {
     "rating": "new rating",
     "replaces": "changed rating",
+    "redated": "later rating date",
     "watched": "watched film",
     "watchlist": "watchlist film",
     "hidden": "hidden film",
@@ -35,16 +38,13 @@ class Summary:
     counts: dict[str, int]  # for each of VIEWS
     effects: dict[str, int]
     new: dict[str, int]  # by kind
+    leaving_watchlist: int
     offer: recent.Offer | None  # where many rows are unmatched because the catalogue is old
-
-    @property
-    def writes(self) -> int:
-        return self.effects[Effect.NEW] + self.effects[Effect.REPLACES]
 
     @property
     def changes(self) -> str:
         """As in "12 new ratings, 1 changed rating and 3 watchlist films"."""
-        counts = {**self.new, "replaces": self.effects[Effect.REPLACES]}
+        counts = {**self.new, **self.effects}
         parts = [
             f"{counts[name]:,} {noun}{pluralize(counts[name])}"
             for name, noun in _NOUNS.items()
@@ -56,13 +56,14 @@ class Summary:
 @dataclass(frozen=True)
 class Line:
     row: ImportRow
-    film: Film | None
-    candidates: list[Film]
+    film: CatalogueFilm | None
+    candidates: list[CatalogueFilm]
 
 
 def refresh(batch: Import) -> None:
     """Bring a preview up to date with the catalogue and the account."""
-    if batch.state != Import.State.PREVIEW:
+    # A large one stays as its job left it, and is weighed again when it is applied.
+    if batch.state != Import.State.PREVIEW or batches.is_large(batch):
         return
     rematching.match_again(batch)
     with batches.locked(batch):
@@ -73,11 +74,19 @@ def refresh(batch: Import) -> None:
 
 
 def summary(batch: Import) -> Summary:
-    return _summary(Counter(batch.rows.values_list(*_COUNTED)))
+    rows = batch.rows.annotate(is_repeat=~Q(superseded="")).order_by()
+    groups = rows.values_list(*_COUNTED).annotate(count=Count("id"))
+    return _summary({each[:-1]: each[-1] for each in groups})
 
 
 def summary_of(rows: Iterable[ImportRow]) -> Summary:
-    return _summary(Counter(tuple(getattr(row, name) for name in _COUNTED) for row in rows))
+    """Return the totals of rows that are only in memory."""
+    return _summary(
+        Counter(
+            (r.match, bool(r.superseded), r.kind, r.effect, r.exact, r.year, r.leaves_watchlist)
+            for r in rows
+        )
+    )
 
 
 def select(batch: Import, view: str = "") -> QuerySet[ImportRow]:
@@ -86,6 +95,10 @@ def select(batch: Import, view: str = "") -> QuerySet[ImportRow]:
         return batch.rows.filter(effect__in=[Effect.REPLACES, Effect.KEPT])
     if view == "near":
         return batch.rows.with_status(Status.MATCHED).filter(exact=False)
+    if view == "repeated":
+        return batch.rows.exclude(superseded="")
+    if view == "unusable":
+        return batch.rows.filter(match=Status.SKIPPED)
     if view and view not in VIEWS:
         raise InvalidInput(f"Unknown rows {view[:40]!r}. Choose from {', '.join(VIEWS)}.")
     return batch.rows.with_status(view) if view else batch.rows.all()
@@ -95,7 +108,7 @@ def lines(rows: Sequence[ImportRow]) -> list[Line]:
     catalogue = snapshots.current().catalogue
     ids = list({id for row in rows for id in (row.film_id, *row.candidates) if id is not None})
     positions = catalogue.positions(ids).tolist()
-    films: dict[int | None, Film] = {
+    films: dict[int | None, CatalogueFilm] = {
         id: catalogue.at(at) for id, at in zip(ids, positions, strict=True) if at >= 0
     }
     return [
@@ -117,12 +130,16 @@ def row_data(row: ImportRow) -> dict[str, Any]:
     }
 
 
-def _summary(tally: Counter[tuple]) -> Summary:
+def _summary(tally: Mapping[_Group, int]) -> Summary:
     counts, new = dict.fromkeys(VIEWS, 0), dict.fromkeys(ImportRow.Kind.values, 0)
     outcomes = dict.fromkeys(Effect.values, 0)
     unmatched_years: list[int] = []
-    for (match, superseded, kind, effect, exact, year), count in tally.items():
-        status = "skipped" if superseded else match
+    leaving = 0
+    for (match, is_repeat, kind, effect, exact, year, leaves), count in tally.items():
+        status = "skipped" if is_repeat else match
+        counts["repeated"] += count * is_repeat
+        counts["unusable"] += count * (match == Status.SKIPPED)
+        leaving += count * leaves
         counts[status] += count
         if effect:
             outcomes[effect] += count
@@ -131,4 +148,6 @@ def _summary(tally: Counter[tuple]) -> Summary:
         if status == Status.UNMATCHED and year:
             unmatched_years += [year] * count
     counts["changes"] = outcomes[Effect.REPLACES] + outcomes[Effect.KEPT]
-    return Summary(tally.total(), counts, outcomes, new, recent.offer(unmatched_years))
+    return Summary(
+        sum(tally.values()), counts, outcomes, new, leaving, recent.offer(unmatched_years)
+    )

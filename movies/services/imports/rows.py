@@ -1,48 +1,53 @@
-"""An import's rows: made from a file's entries, matched to films, and weighed one by another."""
+"""An import's rows: made from entries, matched to films, and weighed against one another."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from functools import cached_property, partial
 
 from movies.formats import own
-from movies.formats.entries import Entry, clean_title, plausible_year
-from movies.models import Import, ImportRow
-from movies.services.catalogue import matching
+from movies.formats.entries import Entry
+from movies.models import Import, ImportChoice, ImportRow
+from movies.services.catalogue.finding import Finder, Identity, Naming, identity
 from movies.services.catalogue.snapshots import Snapshot
-from movies.titles.matching import Match, Matcher
-from movies.titles.spelling import split_year, title_key
+from movies.titles.matching import SAME_TITLE, Match
+from movies.titles.spelling import title_key
 
-Kind, Status = ImportRow.Kind, ImportRow.Status
+CHOSEN_BEFORE = "Your earlier choice."
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
-def identity(row: ImportRow) -> tuple[object, ...]:
-    """Equal for rows that name a film in the same words."""
-    return (row.title, row.alias, row.year, *sorted(row.ids.items()))
+class MembersFinder:
+    """Finds films as `Finder` does, but follows the corrections that a member has made before."""
 
+    def __init__(self, snapshot: Snapshot, rater_id: int) -> None:
+        self._finder = Finder(snapshot)
+        self._chosen: dict[Identity, list[int]] = defaultdict(list)
+        self._rejected: dict[Identity, list[int]] = defaultdict(list)
+        for choice in ImportChoice.objects.filter(rater=rater_id):
+            films = self._chosen if choice.is_the_film else self._rejected
+            films[identity(choice)].append(choice.movie_id)
 
-class Finder:
-    """Matches rows against one revision of the catalogue, each spelling once."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        self._found: dict[tuple[object, ...], Match] = {}
-
-    @cached_property
-    def matcher(self) -> Matcher:
-        return matching.matcher(self.snapshot)
+    def rejected(self, row: Naming, already: Sequence[int]) -> list[int]:
+        """Return the films that the member has said a row is not."""
+        before = self._rejected.get(identity(row)) if self._rejected else None
+        return sorted({*already, *before}) if before else list(already)
 
     def find(self, row: ImportRow) -> Match:
-        key = (*identity(row), *row.rejected)
-        if key not in self._found:
-            match = partial(self.matcher.match, year=row.year, ids=row.ids, exclude=row.rejected)
-            # A translated title may be some other film's own, so the original goes first.
-            found = match(row.alias or row.title)
-            if row.alias and not found.exact:
-                found = match(row.title, aliases=[row.alias])
-            self._found[key] = found
-        return self._found[key]
+        return self._corrected(row, self._finder.find(row, self.rejected(row, row.rejected)))
+
+    def find_entry(self, entry: Entry, rejected: Sequence[int]) -> Match | None:
+        match = self._finder.find_entry(entry, rejected)
+        return match if match is None or entry.film_id else self._corrected(entry, match)
+
+    def _corrected(self, row: Naming, match: Match) -> Match:
+        chosen = tuple(dict.fromkeys(self._chosen.get(identity(row), ()))) if self._chosen else ()
+        if len(chosen) > 1:
+            return Match("ambiguous", None, chosen, "You have chosen each of these for it before.")
+        if not chosen:
+            return match
+        rivals = match.candidates if match.status == "ambiguous" else ()
+        others = tuple(film for film in rivals if film not in chosen)
+        return Match("matched", chosen[0], others, CHOSEN_BEFORE, exact=True)
 
 
 def set_match(row: ImportRow, match: Match) -> None:
@@ -50,72 +55,66 @@ def set_match(row: ImportRow, match: Match) -> None:
     row.movie_id, row.candidates = match.movie, list(match.candidates)
 
 
-def from_entries(entries: Sequence[Entry], finder: Finder) -> list[ImportRow]:
+def from_entries(entries: Iterable[Entry], finder: MembersFinder) -> list[ImportRow]:
+    """Return a matched row for each entry. The rows are not saved."""
     rows = []
     for number, entry in enumerate(entries, start=1):
-        row = ImportRow(
-            number=number,
-            place=entry.place[-120:],
-            kind=entry.kind,
-            title=entry.title,
-            alias=entry.alias,
-            year=entry.year,
-            ids=dict(entry.ids),
-            half_stars=int(entry.stars * 2) if entry.stars and entry.kind == "rating" else None,
-            at=entry.at,
-            collection=entry.collection,
-            note=entry.note,
-            rejected=list(entry.rejected),
-            match=Status.SKIPPED,
-        )
-        if entry.skip:
-            row.match_reason = entry.skip
-        elif match := _first_match(entry, row, finder):
+        rejected = finder.rejected(entry, entry.rejected)
+        row = ImportRow.blank()
+        row.number, row.place, row.kind = number, entry.place[-120:], entry.kind
+        row.title, row.alias, row.year = entry.title, entry.alias, entry.year
+        row.ids, row.rejected, row.candidates = dict(entry.ids), rejected, []
+        row.half_stars = int(entry.stars * 2) if entry.stars and entry.kind == "rating" else None
+        row.at, row.collection, row.note = entry.at, entry.collection, entry.note
+        if not entry.skip and (match := finder.find_entry(entry, rejected)):
             set_match(row, match)
         else:
-            row.match_reason = f"This is {entry.not_a_film}, not a film."
+            not_a_film = entry.not_a_film and f"This is {entry.not_a_film}, not a film."
+            row.match, row.match_reason = "skipped", not_a_film or entry.skip
         rows.append(row)
     return rows
 
 
-def _first_match(entry: Entry, row: ImportRow, finder: Finder) -> Match | None:
-    if entry.not_a_film:
-        match = finder.matcher.match("", ids={"imdb": entry.ids.get("imdb", "")})
-        return match if match.movie is not None else None
-    # An export may come from another site, where the id is another film's.
-    if entry.film_id is not None and entry.film_id in finder.snapshot.catalogue:
-        film = finder.snapshot.catalogue.film(entry.film_id)
-        title, year = split_year(clean_title(film.title))
-        if (title, plausible_year(film.year) or year) == (entry.title, entry.year):
-            return Match("matched", film.id, reason="Same id, title and year.", exact=True)
-    return finder.find(row)
-
-
 def supersede(batch: Import, rows: Sequence[ImportRow]) -> None:
-    """Leave each film at most one row of each kind. A rating says "watched" too."""
-    groups: dict[tuple[object, ...], list[ImportRow]] = defaultdict(list)
+    """Leave each film at most one row of each kind, and say of the others why they do not count."""
+    groups: dict[tuple[str, str, object], list[ImportRow]] = defaultdict(list)
     for row in rows:
         row.superseded = ""
-        if row.match == Status.MATCHED:
+        if row.match == "matched":
             groups[row.kind, row.collection, row.movie_id].append(row)
     for group in groups.values():
         if len(group) > 1:
             _release_lookalikes(group)
+            _doubt_namesakes([row for row in group if row.movie_id is not None])
 
     groups.clear()
     for row in rows:
-        if row.match != Status.SKIPPED:
-            film: object = row.movie_id if row.match == Status.MATCHED else identity(row)
+        if row.match != "skipped":
+            film = row.movie_id if row.match == "matched" else identity(row)
             groups[row.kind, row.collection, film].append(row)
-    for (kind, _, film), group in groups.items():
-        # Double Feature's own export keeps the two apart, as an account does.
-        if kind == Kind.WATCHED and batch.source != own.SOURCE and ("rating", "", film) in groups:
+    # Double Feature's own export is an account as it was, in which these can stand side by side.
+    is_own = batch.source == own.SOURCE
+    for (kind, _, same_film), group in groups.items():
+        if kind == "watched" and not is_own and ("rating", "", same_film) in groups:
             _skip(group, "The file rates this film too.")
+        elif kind == "watchlist" and not is_own and _seen_since(group, same_film, groups):
+            _skip(group, "The file shows that you have seen this film since.")
         # Two ratings that are not matched yet may be of two films with one title.
-        elif len(group) > 1 and (kind != Kind.RATING or group[0].match == Status.MATCHED):
+        elif len(group) > 1 and (kind != "rating" or group[0].match == "matched"):
             latest = max(group, key=lambda row: (row.at or _LONG_AGO, row.number))
             others = (row for row in group if row is not latest)
             _skip(others, f"The same film as a later row ({latest.place}).")
+
+
+def _seen_since(
+    listed: list[ImportRow], film: object, groups: dict[tuple[str, str, object], list[ImportRow]]
+) -> bool:
+    """Whether the file rates, sees or hides a film, unless it was listed after that."""
+    seen = [
+        row for kind in ("rating", "watched", "hidden") for row in groups.get((kind, "", film), ())
+    ]
+    listed_at = max(row.at or _LONG_AGO for row in listed)
+    return any(row.at is None or row.at > listed_at for row in seen)
 
 
 def _release_lookalikes(group: list[ImportRow]) -> None:
@@ -127,6 +126,22 @@ def _release_lookalikes(group: list[ImportRow]) -> None:
             if other_year or title_key(row.title) != title_key(sure.title):
                 reason = "Another row of the file is a better match for the nearest film."
                 set_match(row, Match("unmatched", None, (row.movie_id,), reason))
+
+
+def _doubt_namesakes(group: list[ImportRow]) -> None:
+    """Where rows for one film may be of different films, leave the choice to the member."""
+    keys: dict[str, set[str]] = defaultdict(set)
+    for row in group:
+        for source, key in row.ids.items():
+            keys[source].add(key)
+    ids_differ = any(len(each) > 1 for each in keys.values())
+    for row in group if len(group) > 1 else ():
+        by_title = row.match_reason == SAME_TITLE or not row.exact
+        # An earlier choice between namesakes cannot say which of two ratings it was made for.
+        twice = row.match_reason == CHOSEN_BEFORE and row.candidates and row.kind == "rating"
+        if row.movie_id is not None and (twice or (ids_differ and by_title)):
+            reason = "The file has more than one film of this title and year."
+            set_match(row, Match("ambiguous", None, (row.movie_id, *row.candidates), reason))
 
 
 def _skip(rows: Iterable[ImportRow], reason: str) -> None:

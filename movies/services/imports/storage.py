@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from operator import attrgetter
-from typing import Any
 
 import orjson
 from django.db import connection, models
@@ -12,7 +12,7 @@ from movies.models import ImportRow
 from movies.services.base import sql
 
 MATCH = ("match", "match_reason", "movie_id", "exact", "candidates", "rejected", "superseded")
-EFFECT = ("effect", "existing_half_stars")
+EFFECT = ("effect", "existing_half_stars", "leaves_watchlist")
 # All that effects and writes read of a row.
 FOR_EFFECTS = ("batch", "kind", "movie", "half_stars", "at", "collection", "superseded", *EFFECT)
 
@@ -24,7 +24,8 @@ def insert(records: Sequence[models.Model]) -> None:
     names = [field.attname for field in meta.concrete_fields if not field.primary_key]
     columns, marks = ", ".join(f'"{name}"' for name in names), ", ".join(["%s"] * len(names))
     query = f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks})"
-    sql.execute_many(query, _values(records, names))
+    for some in sql.batches(records):
+        sql.execute_many(query, _values(some, names))
 
 
 @contextmanager
@@ -39,9 +40,9 @@ def saving(rows: Sequence[ImportRow], names: Sequence[str] = (*MATCH, *EFFECT)) 
     sql.execute_many(query, _values(changed, [*names, "id"]))
 
 
-def _values(records: Iterable[models.Model], names: Sequence[str]) -> list[list[Any]]:
+def _values(records: Iterable[models.Model], names: Sequence[str]) -> list[list[object]]:
     rows = [list(values) for values in map(attrgetter(*names), records)]
-    adapt = connection.ops.adapt_datetimefield_value
+    adapt = cache(connection.ops.adapt_datetimefield_value)  # many rows share a day
     for index, name in enumerate(names):
         if name in ("at", "at_before"):
             for row in rows:

@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 HANDLERS = {
     "rebuild": "movies.services.builds.job.run",
     "dataset": "movies.services.datasets.job.run",
+    "import": "movies.services.imports.job.run",
     "rematch": "movies.services.imports.rematching.run",
     "artwork": "movies.services.catalogue.artwork.job.run",
     "top_lists": "movies.services.top_lists.job.run",

@@ -12,6 +12,7 @@ from movies.services.base.inputs import clean_name
 from movies.services.catalogue import snapshots
 
 MAX_PER_OWNER = 500
+MAX_FILMS_PER_MEMBER = 300_000  # in all of their collections, so that their export imports again
 Link = Collection.movies.through
 
 
@@ -106,6 +107,9 @@ def add_films(collection: Collection, movie_ids: Sequence[int]) -> None:
             " ON CONFLICT DO NOTHING",
             [(collection.pk, movie_id) for movie_id in sorted(movie_ids)],
         )
+        held = Link.objects.filter(collection__owner=collection.owner_id)
+        if collection.owner_id and held.count() > MAX_FILMS_PER_MEMBER:
+            raise InvalidInput(f"Your collections can hold {MAX_FILMS_PER_MEMBER:,} films in all.")
 
 
 def remove_films(collection: Collection, movie_ids: Sequence[int]) -> None:

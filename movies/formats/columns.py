@@ -93,7 +93,9 @@ def recognise(table: Table, answers: Answers, *, alone: bool = True) -> Columns:
     rating = _rating_column(table, answers, columns, may_ask=alone and not site)
     if site:
         return replace(columns, rating=rating, scale=site.scale, lowest=site.lowest)
-    return replace(columns, rating=rating, scale=answers.scale or _scale(table, rating))
+    return replace(
+        columns, rating=rating, scale=answers.scale or _scale(table, rating, columns.title)
+    )
 
 
 def names_films(keys: Keys) -> bool:
@@ -322,16 +324,17 @@ def _holds_ratings(table: Table, key: str) -> bool:
     return bool(ratings) and 3 * len(ratings) >= len(cells)
 
 
-def _scale(table: Table, key: str | None) -> float:
+def _scale(table: Table, key: str | None, title: str | None) -> float:
     if key is None:
         return 5
     heading = RATING_KEY.fullmatch(key)
     if heading and heading["top"]:
         return int(heading["top"])
     in_stars = bool(heading and heading["word"].startswith("st"))
-    cells = Counter(table.cell(row, key) for row in table.rows if not table.overflows(row))
+    rows = (row for row in table.rows if not words.names_a_sum(table.cell(row, title)))
+    cells = (table.cell(row, key) for row in rows if not table.overflows(row))
     # A zero is no rating, so it says nothing of the scale.
-    rated = [cell for cell in cells.elements() if cell.strip("0.,")]
+    rated = [cell for cell in cells if cell.strip("0.,")]
     return find_scale(rated, in_stars or table.header.keys == sites.LETTERBOXD_UPLOAD)
 
 

@@ -30,7 +30,6 @@ from movies.titles.spelling import split_year
 LEAST_MINUTES_PLAYED = 20
 LEAST_PERCENT_PLAYED = 70
 NO_RATING = "No rating."
-_SUMS = frozenset(["total", "sum", "average", "mean"])
 
 
 @dataclass
@@ -63,7 +62,7 @@ class RowReader:
         elif not (title or original or ids):
             skip = "No title or id."
             title = "(entry without a film)" if table.row_word == "entry" else ""
-        elif not (year or ids) and title.lower().rstrip(":") in _SUMS:
+        elif not (year or ids) and words.names_a_sum(title):
             skip = "This is a sum of the rows, not a film."
         elif extra := self._cell(row, columns.extra):
             skip = f"This is a preview or an extra ({clean_title(extra)[:40]}), not the film."

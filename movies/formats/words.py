@@ -100,6 +100,10 @@ def names_an_episode(title: str) -> bool:
     return bool(_EPISODE_TITLE.search(title))
 
 
+def names_a_sum(title: str) -> bool:
+    return title.lower().rstrip(":") in ("total", "sum", "average", "mean")
+
+
 def kind_in_name(name: str) -> Literal["watchlist", "watched"] | None:
     """Return what a file, sheet or list of this name holds, where the name says."""
     folded = fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[-200:]))

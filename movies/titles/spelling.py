@@ -57,9 +57,6 @@ class FilmTitles(NamedTuple):
         return with_year(self.title, self.year)
 
 
-Film = FilmTitles
-
-
 def parse_title(raw: str) -> Title:
     """Read a catalogue's "Postman, The (Postino, Il) (1994)" as The Postman, 1994, Il Postino."""
     name, year = split_year(raw)

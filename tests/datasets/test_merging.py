@@ -22,7 +22,7 @@ from movies.models import (
 )
 from movies.services.catalogue import facts, films, snapshots
 from movies.services.curation import merging, twins
-from movies.services.imports import applying, uploads
+from movies.services.imports import applying, exports, uploads
 from movies.services.lists import recommending
 from movies.services.lists.queries import Query
 from movies.services.ratings import ratings, tastes
@@ -262,3 +262,14 @@ def test_the_staff_api_lists_merges_and_rules_out(two_heats, admin_client):
     assert post("merge", twin="club:h", into=HEAT).json()["genres"] == ["Action", "Crime", "Drama"]
     assert post("merge", twin=TWIN, into=HEAT).status_code == 409
     assert not DistinctPair.objects.exists()
+
+
+def test_an_export_from_before_the_merge_rates_the_film(load, make_member):
+    load(MOVIELENS, folder="first")
+    add_films({TWIN: "Fuego (2005)"})
+    ann, bob = make_member("ann"), make_member("bob")
+    rate(ann, TWIN, 9, day=1)
+    exported = exports.export(ann, "json")
+    merging.merge(TWIN, HEAT)
+    applying.apply(uploads.start(bob, exported.data, exported.filename))
+    assert tastes.of(bob).ratings == {HEAT: 4.5}

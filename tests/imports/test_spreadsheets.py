@@ -96,6 +96,7 @@ def test_dates_that_could_go_either_way_are_asked_about():
     [
         (rated(7, 9, 4), [3.5, 4.5, 2]),
         (rated("4,5", 2), [4.5, 2]),
+        (rated(4.5, 3) + b"Total;7.5", [4.5, 3, None]),
         (rated(85, 64, 0), [4.5, 3, None]),
         (rated("8/10", "3 out of 4", "70%"), [4, 4, 3.5]),
         (rated(2, 3, header="My rating (1-10)"), [1, 1.5]),

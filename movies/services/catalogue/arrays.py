@@ -31,9 +31,6 @@ class CatalogueFilm:
         return with_year(self.title, self.year)
 
 
-Film = CatalogueFilm
-
-
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     """Films in order of id. A film's place in these arrays is its position."""

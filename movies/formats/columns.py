@@ -103,8 +103,11 @@ def names_films(keys: Keys) -> bool:
     return not set(keys).isdisjoint([*_TITLES, *keys_of("imdb", "tmdb", "source id")])
 
 
-def of_one_person(table: Table, answers: Answers, title: str | None) -> tuple[Table, str | None]:
+def of_one_person(table: Table, answers: Answers) -> tuple[Table, str | None]:
     """Return only the member's rows of a table that may hold several people's, and its column."""
+    title = _chosen(table, answers.title_column) or table.first_of(*_TITLES)
+    if not (title or names_films(table.header.keys) or _id_columns(table)):
+        return table, None  # no question is worth asking until the table is known to be of films
     person = _person_column(table, title)
     people = _people(table, person)
     if not people or (len(people) == 1 and not answers.profile):

@@ -209,14 +209,14 @@ class _Upload:
             return History(SPREADSHEET, self._named_films(part))
         if part.is_list:
             answers = replace(answers, title_column="Title", rating_column=NO_RATINGS)
+        table, person = columns.of_one_person(table, answers)
+        if alone and part.table.rows and not table.rows:
+            raise InvalidInput(f"No row of the file is “{answers.profile}”'s.")
         meaning = columns.recognise(table, answers, alone=alone)
         if part.viewings_only:
             meaning = replace(meaning, rating=None)
         site = sites.recognise(table)
         unrated = self._unrated_kind(part, meaning, site, alone)
-        table, person = columns.of_one_person(table, answers, meaning.title)
-        if alone and part.table.rows and not table.rows:
-            raise InvalidInput(f"No row of the file is “{answers.profile}”'s.")
         not_films = words.what_else_is_listed(table.name or PurePosixPath(part.path).stem)
         reader = RowReader(table, meaning, unrated, part.label, answers.date_order, not_films)
         entries = reader.entries(self.allowance)

@@ -54,7 +54,7 @@ def test_a_file_that_is_no_use_is_refused_with_the_cause(case):
     [
         ("MAX_FILE_BYTES", 100, RATINGS, "larger than"),
         ("MAX_UNPACKED_BYTES", 100, zipped({"ratings.csv": RATINGS}), "unpacks to more"),
-        ("MAX_ARCHIVE_FILES", 1, zipped({"a.csv": RATINGS, "b.csv": RATINGS}), "more than 1 files"),
+        ("MAX_ARCHIVE_FILES", 1, zipped({"a.csv": RATINGS, "b.csv": RATINGS}), "limit of 1 files"),
         ("MAX_ROWS", 29, RATINGS, "29 rows"),
         ("MAX_ROWS", 59, zipped({"a.csv": RATINGS, "b.csv": RATINGS}), "59 rows"),
         ("MAX_ROWS", 2, workbook(A=[["Title", "Stars"], *[["Heat", 4]] * 3]), "2 rows"),

@@ -27,12 +27,12 @@ def columns(counts: Iterable[tuple[str, int]]) -> list[Column]:
 
 
 def by_stars(counts: Iterable[int]) -> list[Column]:
-    """Columns for counts from half a star to five."""
+    """Return columns for counts from half a star to five."""
     return columns((f"{value / 2:g}", count) for value, count in enumerate(counts, start=1))
 
 
 def bars(values: Sequence[float]) -> list[Bar]:
-    """Bars on one scale, with the axis where the lowest and highest values put it."""
+    """Return bars on one scale, with the axis where the lowest and highest values put it."""
     low, high = min([0, *values]), max([0, *values])
     span = high - low or 1
     return [

@@ -7,7 +7,7 @@ from django.contrib.messages.storage.base import Message
 from django.contrib.messages.storage.fallback import FallbackStorage
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.base_session import AbstractBaseSession
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 from django.utils import timezone
 
 TRIAL = timedelta(hours=1)
@@ -43,9 +43,11 @@ class SessionStore(db.SessionStore):
 class MessageStorage(FallbackStorage):
     """Keeps the latest few unread messages, and of the receipts only the last."""
 
-    def _store(
-        self, messages: list[Message], response: HttpResponse, *args: object, **kwargs: object
-    ) -> list[Message]:
-        notices = [message for message in messages if message.extra_tags != RECEIPT]
-        receipts = [message for message in messages if message.extra_tags == RECEIPT]
-        return super()._store(notices[-MAX_UNREAD:] + receipts[-1:], response, *args, **kwargs)
+    def update(self, response: HttpResponseBase) -> list[Message] | None:
+        if self.added_new and not self.used:
+            unread = list(self)  # reading them drops them, so those that stay are added again
+            notices = [message for message in unread if message.extra_tags != RECEIPT]
+            receipts = [message for message in unread if message.extra_tags == RECEIPT]
+            for message in notices[-MAX_UNREAD:] + receipts[-1:]:
+                self.add(message.level, message.message, message.extra_tags)
+        return super().update(response)

@@ -218,6 +218,15 @@ def test_changes_that_a_reload_overtakes_are_still_made(for_you):
     expect(page.locator("#heading")).to_contain_text("4 ratings")
 
 
+def test_stars_that_are_clicked_before_the_script_arrives_are_saved(open_browser):
+    page, held = open_browser(), []
+    page.route("**/js/site.js", lambda route: held.append(route))
+    page.goto(f"/films/{HEAT}/", wait_until="commit")
+    star(page.locator(".yours"), 3).click()
+    held[0].continue_()
+    receipt(page, "You gave 3 stars to Heat")
+
+
 def test_the_receipt_stays_when_the_list_cannot_be_drawn_again(for_you):
     page = for_you()
     page.route(page.url, lambda route: route.abort())

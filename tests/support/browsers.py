@@ -1,4 +1,4 @@
-"""The machine's own Chromium and Firefox, driven by Playwright."""
+"""The machine's own Chromium, driven by Playwright."""
 
 from contextlib import contextmanager
 
@@ -12,18 +12,6 @@ def chromium():
     program = find_program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
-        try:
-            yield browser
-        finally:
-            browser.close()
-
-
-@contextmanager
-def firefox():
-    """Stock Firefox speaks WebDriver BiDi, which Playwright calls the channel "moz-firefox"."""
-    program = find_program("firefox-esr", "firefox")
-    with sync_playwright() as playwright:
-        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
         try:
             yield browser
         finally:

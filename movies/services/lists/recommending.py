@@ -22,7 +22,7 @@ MAX_BASKET = 200
 
 
 def recommend(taste: Taste, query: Query, snapshot: Snapshot | None = None) -> Listing:
-    """The best films that are not rated, seen or hidden; with nothing to go by, well-liked ones."""
+    """Return the best films that are not rated, seen or hidden, or else well-liked ones."""
     snapshot = snapshot or snapshots.current()
     allowed = query.filters.allowed(snapshot) & ~snapshot.catalogue.mask(taste.dealt_with)
     ranker = rankers.find(snapshot, query.method) if taste.ratings else None
@@ -50,7 +50,7 @@ def similar(
     taste: Taste | None = None,
     snapshot: Snapshot | None = None,
 ) -> Listing:
-    """Films like a basket. A taste adds predicted stars and leaves out its hidden films."""
+    """Return films like a basket. A taste adds predicted stars and leaves out its hidden films."""
     check_basket(len(like), len(unlike))
     snapshot, taste = snapshot or snapshots.current(), taste or Taste()
     if both := snapshot.catalogue.films(sorted(set(like) & set(unlike))):
@@ -90,8 +90,8 @@ def rank(
     ordered = snapshot.catalogue.ids[positions[np.argsort(-scores, kind="stable")]]
     shown = ordered[query.offset : query.end].tolist()
     picks = ranker.model.explain(taste.ratings, shown, neighbors_used=query.neighbors_used)
-    found = listings.entries(snapshot, taste, query.method, shown, picks, query.neighbors_used)
-    return Listing(found, len(ordered) > query.end, query.method, snapshot.model_version)
+    entries = listings.entries(snapshot, taste, query.method, shown, picks, query.neighbors_used)
+    return Listing(entries, len(ordered) > query.end, query.method, snapshot.model_version)
 
 
 def watchlist(taste: Taste, query: Query) -> Listing:
@@ -125,7 +125,7 @@ def predict(
 
 
 def explain(taste: Taste, movie_id: int, method: str = DEFAULT_METHOD) -> Entry:
-    """A film's ranking score for this taste, with its parts."""
+    """Return a film's ranking score for this taste, with its parts."""
     snapshot, ranker = _ready([movie_id], method)
     picks = ranker.model.explain(taste.ratings, [movie_id])
     return listings.entries(snapshot, taste, method, [movie_id], picks)[0]
@@ -134,7 +134,7 @@ def explain(taste: Taste, movie_id: int, method: str = DEFAULT_METHOD) -> Entry:
 def scores_by_position(
     snapshot: Snapshot, ranker: Ranker, taste: Taste, neighbors_used: int | None = None
 ) -> np.ndarray:
-    """The ranking score at every catalogue position, NaN where there is none."""
+    """Return the ranking score at every catalogue position, NaN where there is none."""
     with _refusing_large_queries():
         scores = ranker.model.scores(taste.ratings, neighbors_used=neighbors_used)
     return ranker.by_position(scores, len(snapshot.catalogue))
@@ -160,10 +160,10 @@ def _ready(movie_ids: Sequence[int], method: str) -> tuple[Snapshot, Ranker]:
 def _well_liked(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Listing:
     crowd, catalogue = snapshot.crowd, snapshot.catalogue
     positions = crowd.by_liking[allowed[crowd.by_liking]]
-    found = [
+    entries = [
         Entry(catalogue.at(position), crowd.liking.item(position), None, None, catalogue)
         for position in positions[query.offset : query.end].tolist()
     ]
     return Listing(
-        found, len(positions) > query.end, query.method, snapshot.model_version, "popular"
+        entries, len(positions) > query.end, query.method, snapshot.model_version, "popular"
     )

@@ -28,7 +28,10 @@ _merit = PerProcess[np.ndarray]()
 
 
 def for_you(taste: Taste, query: Query) -> Listing:
-    """Public votes decide the order together with taste. Each `score` is still the model's own."""
+    """Return the films that nobody has rated, best first.
+
+    Public votes decide the order together with taste. Each `score` is still the model's own.
+    """
     snapshot = snapshots.current()
     catalogue = snapshot.catalogue
     known = catalogue.mask(taste.dealt_with)

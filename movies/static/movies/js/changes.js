@@ -69,7 +69,7 @@ async function sendOutbox() {
     storeOutbox();
     if (answer?.headers.has("HX-Redirect")) return goLogIn(answer.headers.get("HX-Redirect"));
     if (change.control && !outbox.some(({ control }) => control === change.control)) change.control.ariaBusy = null;
-    if (answer?.ok) confirm(change, parse(answer.html));
+    if (answer?.ok) accept(change, parse(answer.html));
     else refuse(change, answer);
     allSaved &&= Boolean(answer?.ok);
   }
@@ -84,7 +84,9 @@ async function post({ address, body, page, film, arrowVisit }) {
   if (amends && lastReceipt.undo) fields.set("amends", lastReceipt.undo);
   const options = { method: "POST", body: fields, headers: { "HX-Current-URL": page }, keepalive: true };
   const response = await request(address, options);
-  return { ok: response.ok, status: response.status, headers: response.headers, html: await response.text() };
+  const html = await response.text();
+  // Only a receipt shows that the change was made. A proxy's own page can come with a 200 too.
+  return { ok: response.ok && html.includes("data-state="), status: response.status, headers: response.headers, html };
 }
 
 // Return null if there is again no answer. Leaving the page also breaks a request off, and the
@@ -101,7 +103,7 @@ function goLogIn(address) {
   return false;
 }
 
-function confirm({ form, control, film, arrowVisit }, answer) {
+function accept({ form, control, film, arrowVisit }, answer) {
   const state = JSON.parse(one("[data-state]", answer).dataset.state);
   const isFilm = (change) => change?.film === String(state.film);
   lastReceipt = { film, arrowVisit, undo: one("[name=undo]", answer)?.value };
@@ -140,7 +142,7 @@ function sendArrowChoice() {
 
 on("keydown", ({ key }) => {
   if (!usingArrows) visit += 1;
-  usingArrows = key.startsWith("Arrow");
+  usingArrows = key?.startsWith("Arrow");
 });
 on("pointerdown", () => (usingArrows = false));
 on("focusout", ({ relatedTarget }) => arrowChoice?.form.contains(relatedTarget) || sendArrowChoice());
@@ -206,4 +208,6 @@ export function sendLeftovers() {
   const leftovers = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "[]");
   outbox.push(...leftovers.filter(({ member }) => !member || member === drawnFor()));
   if (outbox.length) sending ??= sendOutbox();
+  // On a slow line, stars can be clicked before this script has arrived.
+  for (const input of all(".rate :checked:not([checked])")) enqueue(input.form);
 }

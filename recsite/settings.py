@@ -48,6 +48,11 @@ JOB_LEASE_SECONDS = env.float("RECSITE_JOB_LEASE_SECONDS", 20)
 # Outside services
 GROUPLENS_URL = env.str("RECSITE_GROUPLENS_URL", "https://files.grouplens.org/datasets/movielens")
 IMDB_URL = env.str("RECSITE_IMDB_URL", "https://datasets.imdbws.com")
+WIKIDATA_URL = env.str("RECSITE_WIKIDATA_URL", "https://query.wikidata.org/sparql")
+WIKIPEDIA_URL = env.str("RECSITE_WIKIPEDIA_URL", "https://en.wikipedia.org/w/api.php")
+CONTACT = env.parse(
+    "RECSITE_CONTACT", "", lambda text: quote(text, safe="@:/+"), "a mail or web address"
+)
 TMDB_KEY = env.str("RECSITE_TMDB_KEY", "")
 TMDB_URL = env.str("RECSITE_TMDB_URL", "https://api.themoviedb.org/3")
 TMDB_IMAGE_URL = env.str("RECSITE_TMDB_IMAGE_URL", "https://image.tmdb.org/t/p")

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from movies.services.ratings import raters
 from tests.support import sample
 
-pytest_plugins = ["tests.support.fixtures"]
+pytest_plugins = ["tests.support.fixtures", "tests.support.outside"]
 
 
 @pytest.fixture(scope="session")

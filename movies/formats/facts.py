@@ -1,16 +1,18 @@
-"""What a source may say about a film besides its title, year and genres."""
+"""What a source may say about a film: its title and ids, and its people, plot and other facts."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
 from movies.errors import InvalidInput
+from movies.titles.spelling import with_year
 
 ROLES = ("directors", "writers", "cast")
 # Sources list people in order of billing, so those past this many are dropped.
 MAX_PEOPLE_A_ROLE = 20
 MAX_LENGTHS = {"series": 200, "age_rating": 20, "plot": 5000, "plot_url": 500, "trailer": 20}
 MAX_NAME_LENGTH = 200
+MAX_ALIASES = MAX_TAGS = 20
 NUMBER_RANGES = {"runtime": (1, 100_000), "public_score": (0, 10), "public_votes": (0, 10**9)}
 
 
@@ -43,7 +45,24 @@ class Facts:
         return {name: value for name in NAMES if (value := getattr(self, name)) is not None}
 
 
-NAMES = tuple(field.name for field in fields(Facts))
+NAMES = tuple(fact.name for fact in fields(Facts))
+NO_FACTS = Facts()
+
+
+@dataclass(slots=True)
+class OutsideFilm:
+    """A film as a source outside the catalogue describes it."""
+
+    title: str = ""  # as people say it, and empty where the source gives only an id
+    year: int | None = None
+    aliases: tuple[str, ...] = ()
+    genres: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    ids: dict[str, str] = field(default_factory=dict)  # such as {"imdb": "tt0133093"}
+    facts: Facts = NO_FACTS
+
+    def __str__(self) -> str:
+        return with_year(self.title, self.year)
 
 
 def _tidy(name: str, value: object) -> object:

@@ -12,6 +12,7 @@ from movies.formats.datasets.files import DataFile
 from movies.formats.datasets.ids import clean_id, unformatted
 from movies.formats.datasets.notes import Faults
 from movies.formats.entries import clean_title
+from movies.formats.facts import MAX_TAGS
 from movies.formats.values import (
     is_blank,
     parse_imdb_id,
@@ -27,10 +28,9 @@ _FLAGS = """unknown Action Adventure Animation Children Comedy Crime Documentary
 Film-Noir Horror Musical Mystery Romance Sci-Fi Thriller War Western"""
 FLAGGED_GENRES = _FLAGS.split()
 SAME_GENRE = {"children's": "Children", "science fiction": "Sci-Fi", "film noir": "Film-Noir"}
-NO_GENRE = {"(no genres listed)", "unknown"}
 # MovieLens lists this among the genres, but it says only how a film was shown.
 TAG_NOT_GENRE = "imax"
-MAX_TAGS = 20
+NO_GENRE = {"(no genres listed)", "unknown", TAG_NOT_GENRE}
 
 Row = tuple[int, Mapping[str, str]]  # a line number, and cells by fact
 
@@ -91,16 +91,22 @@ def describe(key: str, cells: Mapping[str, str]) -> FilmRow:
     if year := cells.get("year"):
         film.year = parse_year(year) or film.year
     tags = [clean_tag(tag) for tag in _split(cells.get("tags", ""))]
-    for name in _split(cells.get("genres", "")):
-        if name.lower() == TAG_NOT_GENRE:
-            tags.append(TAG_NOT_GENRE)
-        elif name.lower() not in NO_GENRE:
-            film.genres += (SAME_GENRE.get(name.lower(), name),)
+    genres = _split(cells.get("genres", ""))
+    film.genres = tidy_genres(genres)
+    if TAG_NOT_GENRE in map(str.lower, genres):
+        tags.append(TAG_NOT_GENRE)
     film.tags = tuple(dict.fromkeys(tags))[:MAX_TAGS]
     if runtime := cells.get("runtime"):
         minutes = parse_whole(runtime) or round(parse_number(runtime) or 0)
         film.runtime = minutes if 0 < minutes < 100_000 else None
     return film
+
+
+def tidy_genres(names: Iterable[str]) -> tuple[str, ...]:
+    """Return genres under the catalogue's usual names, without those that say nothing."""
+    tidy = (clean_title(name)[:100] for name in names)
+    usual = (SAME_GENRE.get(name.lower(), name) for name in tidy if name)
+    return tuple(dict.fromkeys(name for name in usual if name.lower() not in NO_GENRE))
 
 
 def outside_ids(cells: Mapping[str, str]) -> dict[str, str]:

@@ -25,6 +25,10 @@ class Source(StrEnum):
     MEDIA_SERVER = "media server"
     MEMBER = "member"
 
+    def may_overwrite(self, earlier: str | None) -> bool:
+        """Say whether this source may replace a fact from that one, or from an unknown one."""
+        return earlier is None or _RANK[self] <= _RANK[earlier]
+
 
 _RANK = {source.value: rank for rank, source in enumerate(Source)}
 
@@ -80,7 +84,7 @@ def _write_batch(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
         allowed = {
             name: value
             for name, value in facts_of[movie_id].stated().items()
-            if _RANK[source] <= _RANK[sources.get(name, source)]
+            if source.may_overwrite(sources.get(name))
         }
         new_row = {name: allowed.get(name, row[name]) for name in COLUMNS}
         if "plot" in allowed:  # a credit belongs to its own plot, and goes with it

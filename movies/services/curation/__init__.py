@@ -1,5 +1,6 @@
 """Keeping each film in the catalogue once.
 
-`adding` tidies a new film and warns if the catalogue may have it. `twins` finds the films that are
-probably listed twice, and `merging` makes one film of two.
+`intake` finds or adds the films that an outside source describes, and `improving` says what such a
+source may change. `adding` takes one film by hand, and warns if the catalogue may have it. `twins`
+finds the films that are probably listed twice, and `merging` makes one film of two.
 """

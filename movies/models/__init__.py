@@ -1,6 +1,7 @@
 from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, MemberTally, ModelVersion
+from movies.models.connections import LibraryItem, Link, Server
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
 from movies.models.imports import Import, ImportChange, ImportChoice, ImportRow, MissingFilm
 from movies.models.jobs import Job, JobPart
@@ -32,6 +33,8 @@ __all__ = [
     "Invitation",
     "Job",
     "JobPart",
+    "LibraryItem",
+    "Link",
     "Mark",
     "MemberTally",
     "MergedFilm",
@@ -43,6 +46,7 @@ __all__ = [
     "Rater",
     "Rating",
     "SentForm",
+    "Server",
     "Site",
     "Tally",
     "UploadPiece",

@@ -10,7 +10,9 @@ from movies.models.ratings import Rater
 
 
 class Import(models.Model):
-    """One file of a member's history, from upload to undo."""
+    """One file of a member's history, from upload to undo, or all that a linked account brings."""
+
+    LINK_SOURCE = "Linked account"
 
     class State(models.TextChoices):
         READING = "reading", "Not read yet"
@@ -18,6 +20,7 @@ class Import(models.Model):
         PREVIEW = "preview", "Not imported yet"
         APPLIED = "applied", "Imported"
         UNDONE = "undone", "Undone"
+        LINKED = "linked", "Still being synced"
 
     rater = models.ForeignKey(Rater, models.CASCADE, related_name="imports")
     filename = models.CharField(max_length=300)
@@ -44,6 +47,10 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return self.filename
+
+    @property
+    def is_from_link(self) -> bool:
+        return self.source == self.LINK_SOURCE
 
 
 class ManyAtOnce(models.Model):

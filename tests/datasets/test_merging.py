@@ -19,6 +19,7 @@ from movies.models import (
     MergedFilm,
     ModelVersion,
     Movie,
+    Server,
 )
 from movies.services.catalogue import facts, films, snapshots
 from movies.services.curation import merging, twins
@@ -65,6 +66,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     ann.import_choices.create(title="Hot", movie_id=TWIN, is_the_film=True)
     collections.add_films(collections.create(ann, "Shelf"), [TWIN])
     Artwork.objects.create(movie_id=TWIN, fetched_at=timezone.now(), due_at=timezone.now())
+    Server.objects.create(kind="jellyfin").items.create(key="a", movie_id=TWIN)
     MergedFilm.objects.create(id=77, movie_id=TWIN, title="Hot")
     DistinctPair.objects.create(first_id=1, second_id=TWIN)
     DistinctPair.objects.create(first_id=TWIN, second_id=2)

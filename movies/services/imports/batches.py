@@ -26,12 +26,13 @@ _STATES = {
     "preview": "has not been applied",
     "applied": "has been applied",
     "undone": "has been undone",
+    "linked": "belongs to a linked account",
 }
 
 
 def of(rater: Rater) -> QuerySet[Import]:
-    """Return a member's imports, newest first."""
-    return Import.objects.filter(rater=rater).defer("upload")
+    """Return a member's imports, newest first. A linked account's is shown with its link."""
+    return Import.objects.filter(rater=rater).exclude(state=Import.State.LINKED).defer("upload")
 
 
 def get(rater: Rater, import_id: int) -> Import:

@@ -74,8 +74,12 @@ def work_out(batch: Import, rows: Sequence[ImportRow], account: Account) -> None
         else:
             row.effect = Effect.NEW
         if row.kind in ENDS_WATCHLIST and ("watchlist", film) in account.marks:
+            # Nobody previews a sync, so it leaves a film that was saved after it was played.
+            is_later = row.at is not None and row.at > account.marks["watchlist", film]
             row.leaves_watchlist = (
-                row.effect in (Effect.NEW, Effect.REPLACES) and film not in listed
+                row.effect in (Effect.NEW, Effect.REPLACES)
+                and film not in listed
+                and (is_later or not batch.is_from_link)
             )
 
 
@@ -90,6 +94,8 @@ def _listed_films(batch: Import, rows: Sequence[ImportRow]) -> set[int | None]:
 
 
 def _effect_on_rating(batch: Import, row: ImportRow, rated_at: datetime | None) -> str:
+    if batch.is_from_link:
+        return Effect.SAME if row.half_stars == row.existing_half_stars else Effect.KEPT
     if row.half_stars == row.existing_half_stars:
         # The later date is taken, because otherwise an older file could replace the rating.
         is_later = row.at and (rated_at is None or row.at > rated_at)
@@ -105,7 +111,9 @@ def _is_there(batch: Import, row: ImportRow, film: int, account: Account) -> boo
     if row.kind == "collection":
         names = (row.collection, account.private_name(row.collection))
         return any((name, film) in account.collected for name in names)
-    if row.kind == "watched" and batch.source != own.SOURCE and film in account.ratings:
+    # In a file, a rating says "watched" too. A link's play has a date of its own.
+    keeps_both = batch.source == own.SOURCE or batch.is_from_link
+    if row.kind == "watched" and not keeps_both and film in account.ratings:
         return True
     return (MARKS.get(row.kind), film) in account.marks
 

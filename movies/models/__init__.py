@@ -9,6 +9,7 @@ from movies.models.keys import ApiKey
 from movies.models.lists import Collection, Feed, Mark, MovieNight
 from movies.models.people import Credit, Person
 from movies.models.ratings import Contribution, Dataset, Rater, Rating, Tally
+from movies.models.scenarios import Attribute, Offer, Scenario
 from movies.models.site import Site
 from movies.models.uploads import UploadPiece
 
@@ -17,6 +18,7 @@ __all__ = [
     "Artifact",
     "Artwork",
     "Attempt",
+    "Attribute",
     "Chunk",
     "Collection",
     "Contribution",
@@ -42,9 +44,11 @@ __all__ = [
     "ModelVersion",
     "Movie",
     "MovieNight",
+    "Offer",
     "Person",
     "Rater",
     "Rating",
+    "Scenario",
     "SentForm",
     "Server",
     "Site",

@@ -19,6 +19,7 @@ from movies.models import (
     MergedFilm,
     ModelVersion,
     Movie,
+    Offer,
     Server,
 )
 from movies.services.catalogue import facts, films, snapshots
@@ -68,6 +69,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     Artwork.objects.create(movie_id=TWIN, fetched_at=timezone.now(), due_at=timezone.now())
     Server.objects.create(kind="jellyfin").items.create(key="a", movie_id=TWIN)
     MergedFilm.objects.create(id=77, movie_id=TWIN, title="Hot")
+    Offer.objects.create(movie_id=TWIN, attributes={"kids": False})
     DistinctPair.objects.create(first_id=1, second_id=TWIN)
     DistinctPair.objects.create(first_id=TWIN, second_id=2)
     Contribution.objects.create(movie_id=TWIN, kind="watch", rater=ann, counted_at=on(1))

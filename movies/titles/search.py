@@ -187,9 +187,8 @@ class SearchIndex:
         return self._postings[self._starts[first] : self._starts[equal]]
 
     def _near_words(self, word: str) -> list[tuple[int, str]]:
-        if len(word) < 3 or word.isdigit() or word in _SMALL_WORDS:
+        if not (allowed := slips_allowed(word)):
             return []
-        allowed = 1 if len(word) < 7 else 2
         return [
             (int(slips), near)
             for length in range(max(len(word) - allowed, 3), len(word) + allowed + 1)
@@ -201,6 +200,13 @@ class SearchIndex:
                 limit=None,
             )
         ]
+
+
+def slips_allowed(word: str) -> int:
+    """Return how many wrong, missing, extra or swapped letters a typed word may have."""
+    if len(word) < 3 or word.isdigit() or word in _SMALL_WORDS:
+        return 0
+    return 1 if len(word) < 7 else 2
 
 
 def fame_of(counts: ArrayLike) -> Scores:

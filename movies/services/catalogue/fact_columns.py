@@ -1,13 +1,16 @@
 """The facts that lists filter by, as arrays that line up with the catalogue."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from django.db.models import Q
 
-from movies.models import Movie
+from movies.formats import languages
+from movies.formats.age_ratings import youngest_age
+from movies.models import Credit, Movie
 from movies.services.base.memo import AcrossProcesses
 from movies.services.catalogue.arrays import Catalogue
 from movies.services.catalogue.snapshots import Snapshot
@@ -21,10 +24,15 @@ class Labels:
     codes: np.ndarray
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> Self:
-        names = sorted({"", *texts})
-        code_of = {name: code for code, name in enumerate(names)}
-        return cls(names, np.array([code_of[text] for text in texts], np.int32))
+    def read(cls, catalogue: Catalogue, field: str) -> Self:
+        """Read one text field of every film, without holding an object for each film."""
+        code_of = {"": 0}
+        stored = Movie.objects.exclude(Q((field, ""))).values_list("pk", field).iterator(5000)
+        rows = ((id, code_of.setdefault(text, len(code_of))) for id, text in stored)
+        codes = _by_position(catalogue, rows)
+        names = sorted(code_of)
+        sorted_code = np.argsort([code_of[name] for name in names]).astype(np.int32)
+        return cls(names, sorted_code[codes])
 
     def at(self, position: int) -> str:
         return self.names[self.codes[position]]
@@ -40,6 +48,29 @@ class FactColumns:
     language: Labels
     age_rating: Labels
     series: Labels
+    has_people: bool
+
+    @cached_property
+    def has_runtimes(self) -> bool:
+        return bool(self.runtime.any())
+
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """The catalogue's languages, as names by code, in order of name."""
+        codes = sorted(self.language.names[1:], key=languages.name_of)
+        return {code: languages.name_of(code) for code in codes}
+
+    @cached_property
+    def ages(self) -> dict[str, int]:
+        """The youngest age for each of the catalogue's age ratings that tells one, lowest first."""
+        names = self.age_rating.names
+        ages = [(age, name) for name in names if (age := youngest_age(name)) is not None]
+        return {name: age for age, name in sorted(ages)}
+
+    @cached_property
+    def age_ratings(self) -> list[str]:
+        """The catalogue's age ratings, from the mildest. Those that tell no age come last."""
+        return list(dict.fromkeys([*self.ages, *self.age_rating.names[1:]]))
 
 
 _columns = AcrossProcesses[FactColumns]("fact-columns")
@@ -50,13 +81,19 @@ def of(snapshot: Snapshot) -> FactColumns:
 
 
 def _read(catalogue: Catalogue) -> FactColumns:
-    with_facts = Movie.objects.exclude(Q(runtime=None, language="", age_rating="", series=""))
-    rows = with_facts.values_list("pk", "runtime", "language", "age_rating", "series")
-    facts_of = {row[0]: row for row in rows.iterator(5000)}
-    in_order = [facts_of.get(id, (id, None, "", "", "")) for id in catalogue.ids.tolist()]
+    runtimes = Movie.objects.exclude(runtime=None).values_list("pk", "runtime")
     return FactColumns(
-        runtime=np.array([row[1] or 0 for row in in_order], np.int32),
-        language=Labels.of([row[2] for row in in_order]),
-        age_rating=Labels.of([row[3] for row in in_order]),
-        series=Labels.of([row[4] for row in in_order]),
+        runtime=_by_position(catalogue, runtimes.iterator(5000)),
+        language=Labels.read(catalogue, "language"),
+        age_rating=Labels.read(catalogue, "age_rating"),
+        series=Labels.read(catalogue, "series"),
+        has_people=Credit.objects.exists(),
     )
+
+
+def _by_position(catalogue: Catalogue, rows: Iterable[tuple[int, int | None]]) -> np.ndarray:
+    """Spread rows of (film id, number) over the catalogue, with 0 for the other films."""
+    movie_ids, numbers = np.fromiter(rows, np.dtype((np.int64, 2))).T
+    column = np.zeros(len(catalogue) + 1, np.int32)  # The extra entry takes newer films.
+    column[catalogue.positions(movie_ids)] = numbers
+    return column[:-1]

@@ -9,20 +9,29 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from movies.errors import InvalidInput
+import numpy as np
+
+from movies.formats import languages
+from movies.formats.facts import NUMBER_RANGES
 from movies.models import Collection, Rater
 from movies.services.base.inputs import MAX_NAME_LENGTH
-from movies.services.catalogue import films, snapshots
+from movies.services.catalogue import fact_columns, films, people, snapshots
+from movies.services.catalogue.snapshots import Snapshot
+from movies.services.list_parameters.catalogue_values import (
+    AgeRatings,
+    Genres,
+    Languages,
+    PersonNames,
+    SeriesNames,
+)
 from movies.services.list_parameters.values import (
     Choice,
     FilmNames,
     Given,
-    Kind,
     Parameter,
     RowIds,
     Text,
     Whole,
-    split_at_commas,
 )
 from movies.services.lists.queries import FAME, Condition, of_fame
 from movies.services.ratings.raters import DEFAULT_METHOD
@@ -31,9 +40,11 @@ from movies.services.sharing import collections
 T = TypeVar("T")
 MAX_REPEATS = 20
 MAX_GENRES = 100
+MAX_ALTERNATIVES = 100
 MAX_FILMS = 100_000
 MAX_ITEMS = 10_000
 YEAR = Whole(1, 9999)
+MINUTES = Whole(*NUMBER_RANGES["runtime"])
 
 
 @dataclass(frozen=True)
@@ -92,24 +103,6 @@ def taken_together(
         return FILTERS[-1]
 
     return register
-
-
-class Genres(Kind[str]):
-    """The catalogue's genres in any letter case, with commas between them."""
-
-    def read(self, text: str) -> str:
-        spelling = self._spelling()
-        if text.casefold() not in spelling:
-            known = ", ".join(list(spelling.values())[:40])
-            raise InvalidInput(f"Unknown genre {text[:40]!r}. There are: {known}.")
-        return spelling[text.casefold()]
-
-    def split(self, text: str) -> list[str]:
-        # A genre's own name may hold a comma.
-        return [text] if text.casefold() in self._spelling() else split_at_commas(text)
-
-    def _spelling(self) -> dict[str, str]:
-        return {name.casefold(): name for name in snapshots.current().catalogue.genres}
 
 
 @taken_together(
@@ -180,6 +173,23 @@ def collection(caller: Caller, name: int | str) -> Condition:
     return Condition(f"In “{chosen}”", lambda snapshot: snapshot.catalogue.mask(movie_ids))
 
 
+@each_applies(
+    Parameter[int | str](
+        "without_collection", RowIds(), "No film of the collection with this id.", MAX_REPEATS
+    ),
+    in_service=Parameter(
+        "without_collection",
+        Text(MAX_NAME_LENGTH),
+        "No item of this named collection.",
+        MAX_REPEATS,
+    ),
+)
+def without_collection(caller: Caller, name: int | str) -> Condition:
+    chosen = caller.collection(name)
+    movie_ids = collections.film_ids(chosen)
+    return Condition(f"Not in “{chosen}”", lambda snapshot: ~snapshot.catalogue.mask(movie_ids))
+
+
 @taken_together(
     Parameter("exclude", FilmNames(), "Films to leave out.", MAX_FILMS),
     in_service=Parameter("exclude", Text(), "Items to leave out.", MAX_ITEMS),
@@ -188,3 +198,94 @@ def exclude(caller: Caller, names: list[str]) -> Condition:
     movie_ids = set(caller.film_ids(names))
     words = f"Without {len(movie_ids):,} film{'' if len(movie_ids) == 1 else 's'}"
     return Condition(words, lambda snapshot: ~snapshot.catalogue.mask(movie_ids))
+
+
+@each_applies(
+    Parameter(
+        "person",
+        PersonNames(),
+        "Only films that this person, given by name or id, directed, wrote or played in.",
+        MAX_REPEATS,
+    )
+)
+def person(caller: Caller, name: str) -> Condition:
+    chosen = people.named(name)
+    movie_ids = people.film_ids(chosen)
+    return Condition(f"By or with {chosen}", lambda snapshot: snapshot.catalogue.mask(movie_ids))
+
+
+@taken_together(
+    Parameter("series", SeriesNames(), "Only films of any of these series.", MAX_ALTERNATIVES)
+)
+def series(caller: Caller, names: list[str]) -> Condition:
+    return Condition(
+        f"Series: {' or '.join(names)}",
+        lambda snapshot: fact_columns.of(snapshot).series.is_any_of(names),
+    )
+
+
+@taken_together(
+    Parameter(
+        "language",
+        Languages(),
+        "Only films in any of these languages, such as ja or Japanese.",
+        MAX_ALTERNATIVES,
+    )
+)
+def language(caller: Caller, codes: list[str]) -> Condition:
+    return Condition(
+        f"In {' or '.join(map(languages.name_of, codes))}",
+        lambda snapshot: fact_columns.of(snapshot).language.is_any_of(codes),
+    )
+
+
+@each_applies(Parameter("runtime_from", MINUTES, "At least this many minutes long.", MAX_REPEATS))
+def runtime_from(caller: Caller, minutes: int) -> Condition:
+    return _lasting(f"{minutes} min or more", minutes, MINUTES.most)
+
+
+@each_applies(Parameter("runtime_to", MINUTES, "At most this many minutes long.", MAX_REPEATS))
+def runtime_to(caller: Caller, minutes: int) -> Condition:
+    return _lasting(f"Up to {minutes} min", MINUTES.least, minutes)
+
+
+def _lasting(words: str, least: int, most: int) -> Condition:
+    """Return the condition for a range of lengths. A film with no known length is in none."""
+
+    def mask(snapshot: Snapshot) -> np.ndarray:
+        runtime = fact_columns.of(snapshot).runtime
+        return (runtime >= least) & (runtime <= most)
+
+    return Condition(words, mask)
+
+
+@taken_together(
+    Parameter(
+        "age_rating",
+        AgeRatings(),
+        "Only films with any of these age ratings, such as G or PG-13.",
+        MAX_ALTERNATIVES,
+    )
+)
+def age_rating(caller: Caller, names: list[str]) -> Condition:
+    return Condition(
+        f"Rated {' or '.join(names)}",
+        lambda snapshot: fact_columns.of(snapshot).age_rating.is_any_of(names),
+    )
+
+
+@each_applies(
+    Parameter(
+        "suitable_for",
+        Whole(0, 120),
+        "Only films whose age rating suits a viewer of this age. One without a rating is left out.",
+        MAX_REPEATS,
+    )
+)
+def suitable_for(caller: Caller, viewer_age: int) -> Condition:
+    def mask(snapshot: Snapshot) -> np.ndarray:
+        columns = fact_columns.of(snapshot)
+        suitable = {name for name, age in columns.ages.items() if age <= viewer_age}
+        return columns.age_rating.is_any_of(suitable)
+
+    return Condition(f"Suitable for {f'age {viewer_age}' if viewer_age else 'all ages'}", mask)

@@ -59,8 +59,12 @@ class ListParameters:
             raise InvalidFields(given.problems(self.by_name.values())) from None
 
     def _read_filters(self, given: Given, caller: Caller) -> Filters:
-        first = max(given.all(filters.year_from.parameter), default=filters.YEAR.least)
-        last = min(given.all(filters.year_to.parameter), default=filters.YEAR.most)
-        if first > last:
-            raise InvalidInput(f"The years run backwards: {first} to {last}.")
+        _check_range("years", given, filters.year_from, filters.year_to)
+        _check_range("lengths", given, filters.runtime_from, filters.runtime_to)
         return Filters([made for each in self.filters for made in each.conditions(given, caller)])
+
+
+def _check_range(what: str, given: Given, start: Filter[int], end: Filter[int]) -> None:
+    starts, ends = given.all(start.parameter), given.all(end.parameter)
+    if starts and ends and max(starts) > min(ends):
+        raise InvalidInput(f"The {what} run backwards: {max(starts)} to {min(ends)}.")

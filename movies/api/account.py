@@ -1,5 +1,6 @@
-"""The calling member: their account, their method and their taste."""
+"""The calling member: their account, their choices and their taste."""
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from movies.api import fields
@@ -17,12 +18,15 @@ class Account(TypedDict):
     scope: str
     """What this key or session may do."""
     method: fields.Method
+    current: float
     counts_alone: bool
     ratings: int
 
 
 class Preferences(Input):
     method: fields.Method | None = None
+    current: float | None = Field(None, ge=0, le=1)
+    """How much my lists favour what is current, from 0 (not at all) to 1."""
     counts_alone: bool | None = None
     """Count my ratings and watches from the first, not five members at a time. On a small site
     others could then work them out."""
@@ -44,6 +48,8 @@ class Me(Endpoint):
     def patch(self, body: Preferences) -> Account:
         if body.method:
             raters.choose_method(self.rater, body.method)
+        if body.current is not None:
+            raters.choose_current(self.rater, body.current)
         if body.counts_alone is not None:
             counting.choose(self.rater, counts_alone=body.counts_alone)
         return self._account()
@@ -62,6 +68,7 @@ class Me(Endpoint):
             "username": str(self.rater),
             "scope": scope_of(self.request),
             "method": self.caller.method,
+            "current": self.rater.current,
             "counts_alone": self.rater.counts_alone,
             "ratings": self.rater.ratings.count(),
         }

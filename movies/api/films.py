@@ -9,7 +9,7 @@ from movies.api import fields, paging
 from movies.api.endpoint import operation
 from movies.api.lists import FOR_YOU, RANKED, ListEndpoint, RankedList
 from movies.api.paging import PAGED_FILMS, Page
-from movies.errors import InvalidInput, NotFound
+from movies.errors import InvalidFields, InvalidInput, NotFound
 from movies.models import Mark, Movie
 from movies.services.accounts.permissions import Action
 from movies.services.base.records import Input, OneOf
@@ -118,17 +118,22 @@ class SimilarToBasket(Public):
         return self.ranked(listing, query)
 
 
-class GivenRatings(Input):
-    ratings: fields.StarsByFilm
+class GivenTaste(Input):
+    ratings: fields.StarsByFilm = {}
+    watched: fields.Films = Field([], max_length=tastes.MAX_GIVEN_RATINGS)
+    """Films that were seen but not rated, oldest first."""
 
-    example = {"ratings": {"260": 5, "1": 2}}
+    example = {"ratings": {"260": 5, "1": 2}, "watched": [1214]}
 
 
 class ForGivenRatings(Public):
-    @operation("movies.recommend", "A list for given ratings", takes=FOR_YOU)
-    def post(self, query: Query, body: GivenRatings) -> RankedList:
+    @operation("movies.recommend", "A list for given ratings and watches", takes=FOR_YOU)
+    def post(self, query: Query, body: GivenTaste) -> RankedList:
         """Nothing is stored. Options go in the address or the body, and filters in both apply."""
-        return self.ranked(recommending.recommend(tastes.given(body.ratings), query), query)
+        if not body.model_fields_set:
+            raise InvalidFields({"ratings": "This field is required, unless watched is given."})
+        taste = tastes.given(body.ratings, body.watched)
+        return self.ranked(recommending.recommend(taste, query), query)
 
 
 class StarterOptions(Input):

@@ -1,6 +1,7 @@
 """A member's lists and predictions."""
 
 from dataclasses import replace
+from typing import Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -12,6 +13,7 @@ from movies.api.lists import FOR_YOU, RANKED, ListEndpoint, RankedList, check_pa
 from movies.services.base.records import Input
 from movies.services.list_parameters.filters import min_ratings
 from movies.services.list_parameters.reading import (
+    CURRENT,
     METHOD,
     NEIGHBORS_USED,
     OFFSET,
@@ -24,13 +26,13 @@ from movies.services.lists.payloads import Film, Pick, Picks
 from movies.services.lists.queries import MAX_RESULTS, Query
 
 PREDICTED = ListParameters([METHOD, NEIGHBORS_USED, PARTS], filters=[min_ratings])
-ROWS = ListParameters([N, METHOD, NEIGHBORS_USED, PARTS])
+ROWS = ListParameters([N, METHOD, NEIGHBORS_USED, CURRENT, PARTS])
 
 
 class Recommendations(ListEndpoint):
     @operation("me.recommendations", "For you", takes=FOR_YOU)
     def get(self, query: Query) -> RankedList:
-        """From the member's ratings as they are now. Rated, seen and hidden films stay out."""
+        """From the member's ratings and marks as they are now. Those films stay out."""
         return self.ranked(recommending.recommend(self.taste(), query), query)
 
 
@@ -65,9 +67,9 @@ class Predictions(ListEndpoint):
 
 
 class Explanation(ListEndpoint):
-    @operation("me.explain", "The sum behind a score", takes=ListParameters([METHOD], ()))
+    @operation("me.explain", "The sum behind a score", takes=ListParameters([METHOD, CURRENT], ()))
     def get(self, movie: str, query: Query) -> Pick:
-        entry = recommending.explain(self.taste(), self.film(movie).id, query.method)
+        entry = recommending.explain(self.taste(), self.film(movie).id, query)
         return payloads.entry(entry, parts=True)
 
 
@@ -77,7 +79,8 @@ class RowCount(Input):
 
 class LikedRow(TypedDict):
     movie: Film
-    """The liked film."""
+    """The film that the others are like."""
+    because: Literal["liked", "watched"]
     results: list[Pick]
 
 
@@ -88,12 +91,13 @@ class LikedRows(TypedDict):
 class BecauseYouLiked(ListEndpoint):
     @operation("me.rows", "Because you liked...", takes=ROWS)
     def get(self, query: Query, params: RowCount) -> LikedRows:
-        """A row of `n` films for each of a few recent favourites. No film appears twice."""
+        """A row of `n` films for each of a few favourites and watches. No film appears twice."""
         rows = because_you_liked.because_you_liked(self.taste(), query, params.rows)
         return {
             "results": [
                 {
                     "movie": payloads.film(row.film),
+                    "because": row.verb,
                     "results": [payloads.entry(each, parts=query.parts) for each in row.entries],
                 }
                 for row in rows
@@ -106,7 +110,9 @@ class ListsByMethod(TypedDict):
 
 
 class Comparison(ListEndpoint):
-    @operation("me.compare", "Every method's list", takes=ListParameters([N, OFFSET, PARTS]))
+    @operation(
+        "me.compare", "Every method's list", takes=ListParameters([N, OFFSET, CURRENT, PARTS])
+    )
     def get(self, query: Query) -> ListsByMethod:
         taste = self.taste()
         listings = [

@@ -9,6 +9,7 @@ from movies.errors import InvalidInput
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.list_parameters.reading import (
+    CURRENT,
     METHOD,
     NEIGHBORS_USED,
     OFFSET,
@@ -23,7 +24,7 @@ from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
 
-RANKED = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, PARTS])
+RANKED = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, CURRENT, PARTS])
 FOR_YOU = ListParameters([*RANKED.settings, SPREAD])
 # A score can have a part for each rating, so an answer can grow as results x ratings.
 MAX_PARTS = 100_000
@@ -39,7 +40,7 @@ def check_parts(entries: Iterable[Entry], query: Query) -> None:
     """Refuse an answer with too many parts, as soon as their count passes the limit."""
     count = 0
     for fitting, entry in enumerate(entries if query.parts else ()):
-        count += len(entry.pick.parts) if entry.pick else 0
+        count += entry.pick.part_count if entry.pick else 0
         if count > MAX_PARTS:
             raise InvalidInput(
                 f"An answer holds at most {MAX_PARTS:,} parts, which here is {fitting:,} results."

@@ -9,12 +9,19 @@ from movies.api.endpoint import Endpoint, operation
 from movies.api.paging import PAGED, Page
 from movies.models import MovieNight, Rater
 from movies.services.base.records import Input
-from movies.services.list_parameters.reading import METHOD, OFFSET, SPREAD, ListParameters, N
+from movies.services.list_parameters.reading import (
+    CURRENT,
+    METHOD,
+    OFFSET,
+    SPREAD,
+    ListParameters,
+    N,
+)
 from movies.services.lists import payloads
 from movies.services.lists.queries import Query
 from movies.services.sharing import nights
 
-GROUP_LIST = ListParameters([N, OFFSET, METHOD, SPREAD])
+GROUP_LIST = ListParameters([N, OFFSET, METHOD, CURRENT, SPREAD])
 
 
 class Night(TypedDict):

@@ -46,6 +46,7 @@ class History:
     entries: list[Entry]
     notes: tuple[str, ...] = ()
     method: str = ""
+    current: float = 1.0  # how much the member's lists favour what is current
     collections: Mapping[str, bool] = field(default_factory=dict)  # whether each is shared
 
 

@@ -312,5 +312,6 @@ def _joined(histories: list[History]) -> History:
         [entry for history in histories for entry in history.entries],
         tuple(dict.fromkeys(note for history in histories for note in history.notes)),
         method=next((history.method for history in histories if history.method), ""),
+        current=min((history.current for history in histories), default=1.0),
         collections={k: v for history in histories for k, v in history.collections.items()},
     )

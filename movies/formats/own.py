@@ -18,7 +18,7 @@ from movies.formats.layout import Header, Record
 from movies.formats.limits import Allowance
 from movies.formats.rows import NO_RATING, RowReader
 from movies.formats.table import Table
-from movies.formats.values import parse_whole, protect, unprotect
+from movies.formats.values import parse_number, parse_whole, protect, unprotect
 
 SOURCE = "Double Feature"
 FORMAT, VERSION = "double-feature", 1
@@ -33,7 +33,8 @@ _SECTIONS = {
     "watchlist": "watchlist",
     "hidden": "hidden",
 }
-# Rows that name no film: "name" holds the method, or the collection, which may be empty.
+# Rows that name no film: "name" holds a choice, or the collection, which may be empty.
+_CURRENT = "current"
 _METHOD, _PRIVATE, _SHARED = "method", "private collection", "shared collection"
 _COLUMNS = Columns(
     "title",
@@ -60,6 +61,7 @@ def write_csv(history: History) -> bytes:
             for name, shared in history.collections.items()
         ),
         [[_METHOD, *nothing, history.method]] if history.method else [],
+        [[_CURRENT, *nothing, history.current]] if history.current != 1 else [],
     )
     return "".join(_csv_lines(rows)).encode("utf-8-sig")  # without the mark, Excel garbles accents
 
@@ -74,6 +76,7 @@ def write_json(history: History) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "method": history.method,
+        "current": history.current,
         **{section: films.get((kind, ""), []) for section, kind in _SECTIONS.items()},
         "collections": [
             {"name": name, "shared": shared, "films": films.get(("collection", name), [])}
@@ -117,13 +120,18 @@ def is_own_table(table: Table) -> bool:
 
 
 def read_table(table: Table, answers: Answers, allowance: Allowance) -> History:
-    entries, collections, method = [], {}, ""
+    entries, collections, method, current = [], {}, "", 1.0
     reader = RowReader(table, _COLUMNS, "watched", given_order=answers.date_order)
     for row in allowance.paced(table.rows):
         entry, kind = reader.entry(row), table.cell(row, "kind").lower()
         name = clean_title(unprotect(table.cell(row, "name")))[: limits.MAX_NAME_LENGTH].rstrip()
         if kind == _METHOD:
             method = name
+        elif kind == _CURRENT:
+            if (share := parse_number(name)) is not None and 0 <= share <= 1:
+                current = share
+            else:
+                entries.append(replace(entry, skip="“current” must be a number from 0 to 1."))
         elif not name and kind in (_PRIVATE, _SHARED, "collection"):
             entries.append(replace(entry, skip="The collection has no name."))
         elif kind in (_PRIVATE, _SHARED):
@@ -141,7 +149,7 @@ def read_table(table: Table, answers: Answers, allowance: Allowance) -> History:
             elif kind == "rating" and entry.stars is None:
                 entry.skip = entry.skip or NO_RATING
             entries.append(entry)
-    return History(SOURCE, entries, method=method, collections=collections)
+    return History(SOURCE, entries, method=method, current=current, collections=collections)
 
 
 def read_document(
@@ -171,6 +179,7 @@ def _document_rows(document: Mapping[str, object]) -> Iterator[list[str]]:
         kind = _SHARED if collection.get("shared") is True else _PRIVATE
         yield cells(kind, {}, collection.get("name"))
     yield cells(_METHOD, {}, document.get("method"))
+    yield cells(_CURRENT, {}, document.get("current", 1))
 
 
 def _objects(items: object) -> list[Mapping[str, object]]:

@@ -12,6 +12,7 @@ from movies.services.builds import rankers
 from movies.services.catalogue import snapshots
 from movies.services.list_parameters.filters import Caller
 from movies.services.list_parameters.reading import (
+    CURRENT,
     METHOD,
     NEIGHBORS_USED,
     OFFSET,
@@ -25,7 +26,7 @@ from movies.services.list_parameters.values import (
     Parameter,
     Text,
 )
-from movies.services.lists import payloads
+from movies.services.lists import payloads, reasons
 from movies.services.lists.listings import Listing, Term
 from movies.services.lists.queries import Query
 from movies.services.ratings import raters, tastes
@@ -35,6 +36,9 @@ from movies.services.sharing import collections
 USER = Parameter("user", Text(), "A member's name, or a data set's user id.")
 RATINGS = Parameter(
     "ratings", FilmNames(), "In place of a user: FILM=STARS,... oldest first.", MAX_GIVEN_RATINGS
+)
+WATCHED = Parameter(
+    "watched", FilmNames(), "In place of a user: films seen, oldest first.", MAX_GIVEN_RATINGS
 )
 
 
@@ -46,9 +50,10 @@ class Operator(Caller):
 
 
 def taste_from(given: Given) -> Taste:
+    """Return the taste of --user, or else that of --ratings and --watched."""
     user = given.one(USER, None)
-    if bool(user) == (RATINGS.name in given.texts):
-        raise InvalidInput("Give either --user or --ratings.")
+    if bool(user) == (RATINGS.name in given.texts or WATCHED.name in given.texts):
+        raise InvalidInput("Give either --user or --ratings (or, for a list, --watched).")
     if user:
         return tastes.of(raters.find(user))
     stars_of: dict[str, str] = {}
@@ -58,7 +63,7 @@ def taste_from(given: Given) -> Taste:
             raise InvalidInput(f"Write each rating as FILM=STARS, not {pair[:40]!r}.")
         if stars_of.setdefault(film, stars) != stars:
             raise InvalidInput(f"--ratings gives the film {film[:40]!r} two different ratings.")
-    return tastes.given(stars_of)
+    return tastes.given(stars_of, given.all(WATCHED))
 
 
 def required_films(given: Given, parameter: Parameter[str]) -> list[int]:
@@ -69,7 +74,7 @@ def required_films(given: Given, parameter: Parameter[str]) -> list[int]:
 
 class QueryCommand(SiteCommand, ABC):
     own_parameters: ClassVar[Sequence[Parameter[object]]]
-    list_parameters = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED])
+    list_parameters = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, CURRENT])
 
     @abstractmethod
     def listing(self, given: Given, query: Query) -> Listing: ...
@@ -93,7 +98,8 @@ class QueryCommand(SiteCommand, ABC):
         with snapshots.pinned():
             listing = self._answer(options)
         if listing.basis == "popular":
-            self.stderr.write("There are no ratings to go by, so these are well-liked films.")
+            films = "what is current" if listing.is_current else "well-liked films"
+            self.stderr.write(f"There are no ratings to go by, so these are {films}.")
         if json:
             self.print_json(payloads.listing(listing, parts=explain))
             return
@@ -130,4 +136,6 @@ def _arithmetic(term: Term) -> str:
     if term.film is None or term.weight is None or term.factor is None:
         return term.label
     why = term.label if term.rating is None else f"rated {term.rating:g}"
+    if term.link:
+        why += f". {reasons.link_words(term.link)}"
     return f"= {term.weight:6.3f} x {term.factor:+.3f}  {term.film.id} ({term.film}), {why}"

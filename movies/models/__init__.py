@@ -1,6 +1,6 @@
 from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
-from movies.models.builds import Artifact, Chunk, MemberTally, ModelVersion
+from movies.models.builds import Artifact, Chunk, LiveTrend, MemberTally, ModelVersion
 from movies.models.connections import LibraryItem, Link, Server
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
 from movies.models.imports import Import, ImportChange, ImportChoice, ImportRow, MissingFilm
@@ -37,6 +37,7 @@ __all__ = [
     "JobPart",
     "LibraryItem",
     "Link",
+    "LiveTrend",
     "Mark",
     "MemberTally",
     "MergedFilm",

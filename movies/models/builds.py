@@ -15,6 +15,7 @@ class ModelVersion(models.Model):
 
     ratings = models.BigIntegerField()
     member_ratings = models.BigIntegerField(default=0, help_text="Those among them by members.")
+    watches = models.BigIntegerField(default=0, db_default=0)
     raters = models.BigIntegerField()
     films = models.BigIntegerField()
     has_stars = models.BooleanField(default=True)
@@ -24,6 +25,8 @@ class ModelVersion(models.Model):
     # The site's counters when the data was read.
     rating_changes = models.BigIntegerField()
     erasures = models.BigIntegerField(default=0)
+    fact_changes = models.BigIntegerField(default=0, db_default=0)
+    last_rating_id = models.BigIntegerField(default=0, db_default=0)
     films_revision = models.CharField(max_length=32)
 
     class Meta:
@@ -31,6 +34,18 @@ class ModelVersion(models.Model):
 
     def __str__(self) -> str:
         return f"version {self.pk}"
+
+
+class LiveTrend(models.Model):
+    """The ratings and watches that came after a version's build, summed up by film and day."""
+
+    version = models.OneToOneField(ModelVersion, models.CASCADE, related_name="live_trend")
+    activity = models.BinaryField(default=b"", help_text="See `services.builds.live_trend`.")
+    revision = models.CharField(max_length=64, blank=True, help_text="The activity's SHA-256.")
+    due_at = models.DateTimeField(help_text="When a worker next brings it up to date.")
+
+    def __str__(self) -> str:
+        return f"the live trend of version {self.version_id}"
 
 
 class MemberTally(models.Model):

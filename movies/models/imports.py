@@ -37,6 +37,7 @@ class Import(models.Model):
     overwrite = models.BooleanField(default=False, help_text="Its ratings replace newer ones.")
     # Only Double Feature's own export has these.
     method = models.CharField(max_length=20, blank=True)
+    current = models.FloatField(default=1.0, db_default=1.0)
     collections = models.JSONField(default=dict, help_text="Whether each is shared, by name.")
     films_revision = models.CharField(
         max_length=32, help_text="The catalogue last matched against."

@@ -46,6 +46,10 @@ class RaterQuerySet(models.QuerySet["Rater"]):
         """Return the raters of the data sets in use, and a service's users."""
         return self.in_use().filter(user=None)
 
+    def counting_alone(self) -> Self:
+        """Return the raters whose ratings and watches need not wait for a group of five."""
+        return self.in_use().filter(Q(user=None) | Q(counts_alone=True))
+
 
 class Rater(models.Model):
     """Someone with ratings. Only members have a login too."""
@@ -55,6 +59,11 @@ class Rater(models.Model):
     # Protected, so that an account leaves only through the service that keeps the tallies right.
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
     method = models.CharField("chosen method", max_length=20, blank=True)
+    current = models.FloatField(
+        default=1.0,
+        db_default=1.0,
+        help_text="How much their lists favour what is current, 0 to 1.",
+    )
     counts_alone = models.BooleanField(
         default=False,
         db_default=False,

@@ -1,6 +1,6 @@
 import secrets
 
-from django.db import models
+from django.db import models, transaction
 
 
 def new_token() -> str:
@@ -14,7 +14,9 @@ class Site(models.Model):
     # Random, not counted: after a restore, a number could name other data in a cache.
     films_revision = models.CharField(max_length=32, default=new_token)
     crowd_revision = models.CharField(max_length=32, default=new_token)
+    # How many ratings and watches, and how many films' facts, have ever changed.
     rating_changes = models.BigIntegerField(default=0)
+    fact_changes = models.BigIntegerField(default=0, db_default=0)
     # How often a rater was deleted, or a member took back their choice to count alone.
     erasures = models.BigIntegerField(default=0, db_default=0)
     next_movie_id = models.BigIntegerField(default=10**9)
@@ -33,3 +35,10 @@ class Site(models.Model):
         if not cls.objects.filter(pk=1).update(**values):
             cls.load()
             cls.objects.filter(pk=1).update(**values)
+
+    @classmethod
+    def add_on_commit(cls, counter: str, amount: int) -> None:
+        """Raise a counter after the caller's transaction, which may thus go on taking locks."""
+        if amount:
+            change = {counter: models.F(counter) + amount}
+            transaction.on_commit(lambda: cls.change(**change), robust=True)

@@ -1,6 +1,6 @@
 """Films as the grid draws them. Markup that repeats from card to card is rendered only once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -15,15 +15,25 @@ from movies.services.catalogue import crowd
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.artwork import showing
 from movies.services.lists import listings
+from movies.services.lists import reasons as list_reasons
 from movies.services.lists.listings import Entry
 from movies.stars import DISLIKED, HALF_STARS
 from movies.views.viewers import Viewer
 
 MARKS = {"watchlist": "Watchlist", "seen": "Seen", "hidden": "Not interested"}
-# A second reason is named if it counts for at least this share of the first.
-WORTH_NAMING = 0.3
-LONGEST_REASON = 48  # letters in its two titles
-ENJOYED = 3.5  # stars from which a reason says "liked" and not "rated"
+
+
+@dataclass(frozen=True)
+class Action:
+    """A further control under a film, such as Play. Its template sees `action` and `card`."""
+
+    template: str
+    values: Mapping[str, object]
+
+
+# Each maker is given a whole list's film ids, and returns an action for those that get one.
+ActionMaker = Callable[[Viewer, Sequence[int]], Mapping[int, Action]]
+ACTION_MAKERS: list[ActionMaker] = []
 
 
 @dataclass
@@ -36,6 +46,7 @@ class Card:
     stars: float | None = None  # the viewer's own
     star_inputs: str = ""
     mark_buttons: str = ""
+    actions: Sequence[Action] = ()
     predicted: str = ""
     why_stars: str = ""  # the address of the sum behind the predicted stars
     reason: str = ""
@@ -90,14 +101,15 @@ def of_entries(
     cards = _personal(viewer, [entry.film for entry in entries], predicted, why_query)
     for card, entry in zip(cards, entries, strict=True):
         if reasons and entry.pick:
-            card.reason = _reason(entry, "they" if viewer.read_only else "you")
+            card.reason = _reason(entry, viewer.who)
             card.why = f"{card.url}why/?{why_query}"
     return cards
 
 
 def _why_query(viewer: Viewer, method: str, basket: Mapping[str, str]) -> str:
     whose = {"rater": viewer.rater.pk} if viewer.rater and viewer.read_only else {}
-    return urlencode({"method": method, **basket, **whose}, safe=",")
+    current = {"current": viewer.current_param} if viewer.current_param else {}
+    return urlencode({"method": method, **basket, **whose, **current}, safe=",")
 
 
 def _personal(
@@ -108,7 +120,9 @@ def _personal(
 ) -> list[Card]:
     taste, cards = viewer.taste, plain(films)
     shows_averages = not taste.ratings and not viewer.likes_only
-    summaries = crowd.summaries([film.id for film in films]) if shows_averages else {}
+    movie_ids = [film.id for film in films]
+    summaries = crowd.summaries(movie_ids) if shows_averages else {}
+    actions = [] if viewer.read_only else [make(viewer, movie_ids) for make in ACTION_MAKERS]
     for card in cards:
         film = card.film.id
         card.stars, stars = taste.ratings.get(film), predicted.get(film)
@@ -118,32 +132,16 @@ def _personal(
         elif film in summaries and (average := summaries[film].average):
             card.predicted = f"{average:.1f} average"
         if not viewer.read_only:
+            card.actions = [by_film[film] for by_film in actions if film in by_film]
             card.star_inputs = _star_inputs(card.stars, viewer.likes_only)
             card.mark_buttons = _mark_buttons(*(film in getattr(taste, kind) for kind in MARKS))
     return cards
 
 
 def _reason(entry: Entry, who: str) -> SafeString:
-    """Name the one or two films that did most for a pick, such as "Because you liked Alien"."""
-    terms = entry.because[:2]
-    if not terms:
-        return mark_safe("See how it scores")
-    strongest = terms[0]
-    # A film that is "like this" and one that is "not like this" need different words.
-    terms = [
-        term
-        for term in terms
-        if term.value >= WORTH_NAMING * strongest.value and term.label == strongest.label
-    ]
-    titles = [term.film.title for term in terms if term.film]
-    if len("".join(titles)) > LONGEST_REASON:
-        terms, titles = terms[:1], titles[:1]
-    if strongest.rating is None:
-        opening = "Unlike" if strongest.label == "unlike" else "Like"
-    else:
-        enjoyed = all((term.rating or 0) >= ENJOYED for term in terms)
-        opening = f"Because {who} {'liked' if enjoyed else 'rated'}"
-    return format_html("{} " + " and ".join(["<b>{}</b>"] * len(titles)), opening, *titles)
+    """Return a pick's reason with its titles in bold, such as "Because you liked Alien"."""
+    words, titles = list_reasons.of(entry, who) or ("See how it scores", ())
+    return format_html("{} " + " and ".join(["<b>{}</b>"] * len(titles)), words, *titles)
 
 
 @lru_cache

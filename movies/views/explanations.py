@@ -9,19 +9,26 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from movies.services.base.inputs import as_id
-from movies.services.lists import listings, recommending
+from movies.services.lists import listings, reasons, recommending
 from movies.services.lists.listings import Entry, Term
 from movies.services.lists.queries import Filters, Query
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.views import cards, charts, responses
 from movies.views.baskets import Basket
-from movies.views.lists import page_number
+from movies.views.lists import current_share, page_number
 from movies.views.viewers import as_rater, viewer_of
 from recommender import Part
+from recommender.learned import scoring
 
 RAISING, LOWERING = 7, 4  # terms of each sign that a short sum names
 TERMS_PER_PAGE = 100
 MAX_DECIMALS = 8
+PRIOR_NOTES = {
+    scoring.WELL_LIKED: "by people here",
+    scoring.PUBLIC_VOTES: "on IMDb, since it has no ratings here",
+    scoring.TRENDING: "many people here have rated or watched it lately",
+    scoring.LATEST_LIKES: "too few or too old to make a trend",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,15 @@ class Line:
     term: Term | None  # None stands for `count` terms together
     count: int = 1
     working: str = ""  # such as "0.412 x 1.250"
+
+    @property
+    def note(self) -> str:
+        """The fact that links the two films, or what a prior stands for."""
+        if self.term is None:
+            return ""
+        if self.term.link:
+            return reasons.link_words(self.term.link)
+        return PRIOR_NOTES.get(self.term.label, "")
 
 
 @dataclass(frozen=True)
@@ -53,12 +69,14 @@ def why(request: HttpRequest, movie_id: int) -> HttpResponse:
     method = request.GET.get("method") or viewer.method
     is_centered = method == "centered"
     basket = Basket.read(request.GET, viewer.snapshot.catalogue)
+    query = Query(
+        1, method=method, filters=Filters(only=[movie_id]), current=current_share(request.GET)
+    )
     if basket:
-        query = Query(1, method=method, filters=Filters(only=[movie_id]))
         entries = recommending.similar(basket.like, query, unlike=basket.unlike).entries
         score = sum_of(entries[0], page) if entries else None
     else:
-        entry = recommending.explain(taste, movie_id, method)
+        entry = recommending.explain(taste, movie_id, query)
         score = sum_of(entry, page, is_average=is_centered)
     predicted = stars = None
     if not viewer.likes_only:

@@ -11,7 +11,7 @@ import recommender
 from movies.errors import InvalidFields, InvalidInput
 from movies.models import Collection
 from movies.services.list_parameters.filters import FILTERS, Caller
-from movies.services.list_parameters.reading import METHOD, ListParameters
+from movies.services.list_parameters.reading import CURRENT, METHOD, ListParameters
 from movies.services.list_parameters.values import (
     Given,
     Parameter,
@@ -24,7 +24,7 @@ from movies.services.sharing import collections
 from movies.views.viewers import Viewer
 
 PAGE_SIZE = 24
-PARAMETERS = ListParameters([METHOD])
+PARAMETERS = ListParameters([METHOD, CURRENT])
 PAGE = Parameter("page", Whole(1, MAX_OFFSET // PAGE_SIZE), "The page of the list.")
 SEARCH = Parameter("q", Text(200), "A title to search for.")
 # The views that use these two check their values. Here only a repeat is refused.
@@ -53,6 +53,11 @@ def search_text(params: QueryDict) -> str:
 def page_number(params: QueryDict) -> int:
     with _reading(params) as given:
         return given.one(PAGE, 1)
+
+
+def current_share(params: QueryDict) -> float | None:
+    with _reading(params) as given:
+        return given.one(CURRENT, None)
 
 
 def values_of(params: QueryDict, name: str) -> list[str]:
@@ -101,7 +106,8 @@ class ListRequest:
     @property
     def undrawn(self) -> list[tuple[str, object]]:
         """The names and values that the form has no control for, and has to send on unseen."""
-        return [
+        current = self.query.current
+        return ([] if current is None else [(CURRENT.name, f"{current:g}")]) + [
             (name, value)
             for name, values in self.chosen.items()
             if name not in DRAWN_AS_BOXES

@@ -37,6 +37,7 @@ def methods(request: HttpRequest) -> HttpResponse:
             (listing.method, [(next(all_cards), entry.score) for entry in listing.entries])
             for listing in listings
         ],
+        "current": viewer.taste.current,
         "personal": listings[0].basis == "personal",
         "has_more": any(listing.has_more for listing in listings),
     }

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from movies.errors import Conflict, InvalidInput, UserError
-from movies.services.lists import changes, front_page
+from movies.services.lists import changes
 from movies.services.lists.changes import Changes
 from movies.services.ratings import marks
 from movies.services.ratings.film_states import FilmState
@@ -86,13 +86,13 @@ class Receipt:
     movie_id: int
     subject: str  # STARS, or a kind of mark
     before: FilmState
-    taste_before: Taste | None  # only a rating reorders the list
+    taste_before: Taste | None  # None for the watchlist, which does not reorder the list
 
     @classmethod
     def begin(cls, request: HttpRequest, movie_id: int, subject: str) -> Self:
         viewer = viewer_of(request)
         viewer.snapshot.catalogue.film(movie_id)
-        taste = viewer.read_taste() if subject == STARS else None
+        taste = None if subject == WATCHLIST else viewer.read_taste()
         return cls(request, viewer, movie_id, subject, viewer.state_of(movie_id), taste)
 
     def answer(self, template: str = "films/_receipt_toast.html", **extra: object) -> HttpResponse:
@@ -115,10 +115,10 @@ class Receipt:
         }
         if self.taste_before is not None:
             taste = self.viewer.read_taste()
-            moved = self._moved(self.taste_before, taste)
-            # A first rating replaces the whole list, which is no news film by film.
-            context["first"] = not self.taste_before.ratings and bool(moved)
-            if self.taste_before.ratings and taste.ratings:
+            moved = self._moved(self.taste_before, taste) if taste.is_personal else None
+            # A first rating or watch replaces the whole list, which is no news film by film.
+            context["first"] = not self.taste_before.is_personal and bool(moved)
+            if self.taste_before.is_personal and moved is not None:
                 context["moved"], state["badges"] = moved, _badges(moved)
         return responses.receipt(self.request, self.movie_id, state, context | extra, template)
 
@@ -146,7 +146,7 @@ class Receipt:
         try:
             query = ListRequest(params, self.viewer).query
             saved = before.watchlist | after.watchlist
-            return changes.between(before, after, front_page.without(query, saved))
+            return changes.between(before, after, query.without(saved))
         except UserError:
             # The rating is saved. That the page's filters have gone stale is no reason to deny it.
             return Changes([], [], [])

@@ -20,6 +20,7 @@ from movies.views import (
 urlpatterns = [
     path("", for_you.home, name="home"),
     path("raters/<int:rater_id>/", for_you.rater, name="rater"),
+    path("current/", for_you.choose_current, name="current"),
     path("start/", start.start, name="start"),
     path("start/<int:movie_id>/", start.pick, name="pick"),
     path("search/", catalogue.suggest, name="suggest"),

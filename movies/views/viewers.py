@@ -33,6 +33,13 @@ class Viewer:
     rater: Rater | None
     # Staff see a data set's rater through that rater's eyes, and may change nothing.
     read_only: bool = False
+    # The page's `current` parameter, if it has one, which the links to its sums pass on.
+    current_param: str = ""
+
+    @property
+    def who(self) -> str:
+        """The word for this person in a reason."""
+        return "they" if self.read_only else "you"
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -59,6 +66,12 @@ class Viewer:
             raters.choose_method(self.rater, method)
         else:
             visitors.choose_method(self.session, method)
+
+    def choose_current(self, current: float) -> None:
+        if self.rater:
+            raters.choose_current(self.rater, current)
+        else:
+            visitors.choose_current(self.session, current)
 
     def dates(self, movie_ids: list[int]) -> dict[int, datetime | None]:
         """Return when these films were rated."""
@@ -99,7 +112,8 @@ class Viewer:
 
 
 def viewer_of(request: HttpRequest) -> Viewer:
-    return Viewer(request.session, member(request) if request.user.is_authenticated else None)
+    rater = member(request) if request.user.is_authenticated else None
+    return Viewer(request.session, rater, current_param=request.GET.get("current", ""))
 
 
 def member(request: HttpRequest) -> Rater:
@@ -112,7 +126,7 @@ def as_rater(request: HttpRequest, rater_id: int) -> Viewer:
     """Let staff see a data set's rater. A list's reasons show ratings, so never a member."""
     permissions.require(request.user, Action.SEE_DATASET_USERS)
     rater = get_object_or_404(Rater.objects.in_use(), pk=rater_id, user=None)
-    return Viewer(request.session, rater, read_only=True)
+    return Viewer(request.session, rater, True, request.GET.get("current", ""))
 
 
 @receiver(user_logged_in)

@@ -52,7 +52,7 @@ def test_a_preview_accounts_for_every_row_and_changes_nothing(ann):
 
 def test_ratings_keep_their_dates_and_lists_come_along(ann):
     bring(ann, EXPORT)
-    assert tastes.of(ann) == tastes.Taste({2571: 4.5}, seen={1}, watchlist={47})
+    assert tastes.of(ann) == tastes.Taste({2571: 4.5}, watched={1: 1}, watchlist={47})
     assert ann.ratings.get().rated_at == datetime(2024, 3, 1, tzinfo=UTC)
 
 
@@ -207,7 +207,7 @@ def test_a_match_can_be_corrected_after_the_import(ann):
     corrections.choose(batch, 1, 6)
     assert stars(ann) == {6: 4.5}
     assert corrections.choose(batch, 1, None).status == "unmatched"
-    assert tastes.of(ann) == tastes.Taste({}, seen={1}, watchlist={47})
+    assert tastes.of(ann) == tastes.Taste({}, watched={1: 1}, watchlist={47})
 
 
 def test_a_choice_needs_a_usable_row_and_a_film(ann):

@@ -42,7 +42,7 @@ AUDIENCES = [
     (MEMBERS, "accounts/* keys/ imports/ export/{}/ feeds/ collections/new/ nights/new/"),
     (MEMBERS, "nights/{}/attendance/"),
     # A visitor's ratings and marks live in their session.
-    (EVERYONE, "/ start/ start/{}/ search/ similar/ methods/ theme/ collections/ nights/"),
+    (EVERYONE, "/ start/ start/{}/ search/ similar/ methods/ current/ theme/ collections/ nights/"),
     (EVERYONE, "films/ films/{}/ films/{}/rate/ films/{}/mark/ films/{}/why/"),
     (EVERYONE, "films/{}/undo/ resume/"),
     (EVERYONE, "watchlist/ ratings/ taste/ seen/ not-interested/"),

@@ -104,6 +104,7 @@ def test_odd_values_never_break_a_page_or_a_form(staff, client_of):
         "/films/1/mark/": "add remove",
         "/start/1/": "shown",
         "/methods/": "method",
+        "/current/": "current",
         "/feeds/": "kind size",
         "/collections/new/": "name",
         f"{shelf}films/": "add remove",

@@ -35,7 +35,7 @@ def printed(response):
 @pytest.mark.parametrize("page", ["", "1", "2"])
 def test_the_rows_add_up_to_the_score(seasoned, member, method, page):
     answer = seasoned.get(f"/films/{ALIENS}/why/", {"method": method, "page": page})
-    entry = recommending.explain(tastes.of(member), ALIENS, method)
+    entry = recommending.explain(tastes.of(member), ALIENS, Query(method=method))
     totals = [entry.score] if method == "centered" else [entry.score, entry.stars]
     tables = printed(answer)
     assert [total for _, total in tables] == pytest.approx(totals, abs=0.001)
@@ -55,7 +55,7 @@ def test_a_long_sum_is_abridged_and_can_be_read_in_full(seasoned, member):
         for line, _ in page.context["score"].lines
         if line.term
     ]
-    parts = recommending.explain(tastes.of(member), ALIENS, "binary").parts
+    parts = recommending.explain(tastes.of(member), ALIENS, Query(method="binary")).parts
     assert sorted(named) == sorted(term.film.id for term in parts)
     assert 'rel="next"' not in second.text
 

@@ -40,7 +40,7 @@ def test_rows_follow_favourites_and_no_film_appears_twice(me):
     for film, stars in {ALIEN: 5, TOY_STORY: 4.5, AMELIE: 1}.items():
         rate(me, film, stars)
     page = me.get("/")
-    assert [row.favourite.id for row in page.context["rows"]] == [ALIEN, TOY_STORY]
+    assert [shelf.row.favourite.id for shelf in page.context["shelves"]] == [ALIEN, TOY_STORY]
     assert len(set(films(page))) == len(films(page)) == 24 + 2 * 6
 
 
@@ -51,7 +51,7 @@ def test_saved_picks_move_to_a_row_of_their_own(anyone):
         mark(anyone, film, "watchlist")
     page = anyone.get("/")
     assert not set(picks(page)) & set(before[:4]) and len(picks(page)) == 24
-    saved = page.context["rows"][0]
+    saved = page.context["shelves"][0]
     assert {card.film.id for card in saved.cards} == set(before[:4])
     assert "On your watchlist" in text(page) and len(set(films(page))) == len(films(page))
 
@@ -61,7 +61,7 @@ def test_rows_on_the_screen_keep_their_subjects_while_they_are_liked(me):
         rate(me, film, 5)
     rate(me, AMELIE, 2)
     page = me.get("/", headers={"Rows-Shown": f"{ALIEN},{AMELIE},x,987654"})
-    assert [row.favourite.id for row in page.context["rows"]] == [ALIEN, TOY_STORY]
+    assert [shelf.row.favourite.id for shelf in page.context["shelves"]] == [ALIEN, TOY_STORY]
 
 
 def test_pages_go_through_every_unrated_film_once(me):
@@ -129,7 +129,7 @@ def test_sequels_fill_neither_the_first_screen_nor_a_row(me):
     film_service.changed()
     rate(me, STAR_WARS, 5)
     page = me.get("/")
-    [row] = page.context["rows"]
+    [row] = page.context["shelves"]
     assert sum("Saga" in card.film.title for card in page.context["first"]) == 2
     assert sum("Saga" in card.film.title for card in row.cards) <= 2
 

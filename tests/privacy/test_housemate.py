@@ -8,6 +8,8 @@ from django.test import Client
 from django.urls import get_resolver
 
 from movies.models import Rater
+from movies.services.builds import live_trend
+from movies.services.catalogue import snapshots
 from movies.services.ratings import counting, marks, raters, ratings
 from movies.services.sharing import collections, feeds, nights
 from tests.support.sample import rebuild
@@ -92,7 +94,10 @@ def visitor_and_member(bob):
 
 
 @pytest.mark.parametrize("has_data_set", [False, True])
-def test_no_answer_moves_with_one_member(club, settings, has_data_set):
+def test_no_answer_moves_with_one_member(club, settings, monkeypatch, has_data_set):
+    # Scores also move with the hour, which must not turn between two answers.
+    now = snapshots.present()
+    monkeypatch.setattr(snapshots, "present", lambda: now)
     settings.API_CALLS_PER_MINUTE = 0
     ann, bob = club[:2]
     if has_data_set:
@@ -118,6 +123,7 @@ def test_no_answer_moves_with_one_member(club, settings, has_data_set):
     ratings.rate_many(ann, {CHANGED: 5, SIXTH: 0.5, SECOND: 1, FIRST: 4.5})
     ratings.unrate(ann, REMOVED)
     marks.add(ann, WATCHED, "seen")
+    live_trend.refresh_if_due()
     assert moved() == set()
     rebuild()
     assert moved() == set()

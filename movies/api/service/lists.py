@@ -12,6 +12,7 @@ from movies.services.base.records import Input
 from movies.services.catalogue import snapshots
 from movies.services.list_parameters.filters import FILTERS
 from movies.services.list_parameters.reading import (
+    CURRENT,
     METHOD,
     NEIGHBORS_USED,
     OFFSET,
@@ -24,7 +25,7 @@ from movies.services.service_api.bulk import MAX_ROWS, Id
 from movies.services.service_api.lists import MAX_USERS, ItemPicks, ServiceLists, UserPicks
 
 ITEM_LIST = ListParameters(
-    [N, OFFSET, METHOD, NEIGHBORS_USED], [each.for_service() for each in FILTERS]
+    [N, OFFSET, METHOD, NEIGHBORS_USED, CURRENT], [each.for_service() for each in FILTERS]
 )
 Ids = Annotated[list[Id], Field(fail_fast=True)]
 
@@ -59,7 +60,7 @@ class UserLists(TypedDict):
 class Recommendations(ServiceEndpoint):
     @operation("service.recommend", "One user's list", takes=ITEM_LIST)
     def get(self, query: Query, params: OneUser) -> UserList:
-        """Rated items stay out. An unknown user gets well-liked items."""
+        """Rated items stay out. An unknown user gets what is current, or else well liked."""
         lists = params.lists(query)
         (picks,) = lists.recommend([params.user])
         return {"model_version": lists.snapshot.model_version, **picks}

@@ -15,7 +15,7 @@ def evaluate(
     min_ratings: int = 0,
     progress: Progress = silent,
 ) -> list[evaluation.Row]:
-    """Return the figures of `recommender.evaluation.evaluate` for every rating that counts."""
+    """Return the figures of `recommender.evaluation.evaluate` for all the data that counts."""
     catalogue = snapshots.current().catalogue
     try:
         return evaluation.evaluate(

@@ -1,4 +1,4 @@
-"""The rebuild job: ratings in, a new model version out.
+"""The rebuild job: ratings and watches in, a new model version out.
 
 It is safe to run again from any point. What it settles about members' ratings stays settled, a
 version that is not whole is never used, and one transaction both ends the job and switches.
@@ -13,7 +13,7 @@ import recommender
 from movies.models import Job, MemberTally, ModelVersion, Site
 from movies.models.jobs import JsonObject
 from movies.services.base.bulk_writer import AdaptiveBatches
-from movies.services.builds import artifacts, training_data, versions
+from movies.services.builds import activity, artifacts, live_trend, training_data, versions
 from movies.services.catalogue import films, snapshots
 from movies.services.jobs.runner import Run
 from movies.services.ratings import counting
@@ -36,19 +36,25 @@ def run(job: Run) -> JsonObject:
     counting.settle(lambda done: job.report())
     members = training_data.of_members(catalogue)
     frame = training_data.read(catalogue, lambda done: job.report(READING * done), members)
+    member_ratings = members[members[:, 2] != activity.NO_STARS]
+    ratings = frame["rating"].count()
     version = ModelVersion.objects.create(
         job=job.job,
         format=recommender.FORMAT,
-        ratings=len(frame),
-        member_ratings=len(members),
+        ratings=ratings,
+        member_ratings=len(member_ratings),
+        watches=len(frame) - ratings,
         raters=frame["user"].nunique(),
         films=len(catalogue),
         rating_changes=counters.rating_changes,
         erasures=counters.erasures,
+        fact_changes=counters.fact_changes,
+        # Read after the data, so that the live trend never counts a rating a second time.
+        last_rating_id=live_trend.last_rating_id(),
         films_revision=catalogue.revision,
     )
     try:
-        _store_tallies(version, members)
+        _store_tallies(version, member_ratings)
         job.report(stage="Training")
         for model in recommender.train_all(
             frame,

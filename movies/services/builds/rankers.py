@@ -1,6 +1,6 @@
 """The active models, opened and lined up with a snapshot's catalogue."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ import recommender
 from movies.errors import Conflict
 from movies.models import Artifact
 from movies.services.base.memo import PerProcess
-from movies.services.builds import artifacts
+from movies.services.builds import artifacts, live_trend
 from movies.services.catalogue import films
 from movies.services.catalogue.arrays import Catalogue
 from movies.services.catalogue.snapshots import Snapshot
@@ -43,6 +43,7 @@ class Ranker:
 
 _artifacts = {method: PerProcess[Artifact]() for method in recommender.METHODS}
 _rankers = {method: PerProcess[Ranker]() for method in recommender.METHODS}
+_with_live_trend = PerProcess[Ranker]()
 
 
 def find(snapshot: Snapshot, method: str = DEFAULT_METHOD) -> Ranker | None:
@@ -60,8 +61,16 @@ def find(snapshot: Snapshot, method: str = DEFAULT_METHOD) -> Ranker | None:
         file = artifacts.local_file(artifact)
     except (OSError, Artifact.DoesNotExist, artifacts.Damaged):
         return None
-    return snapshot.derive(
+    built = snapshot.derive(
         _rankers[method], lambda: _line_up(snapshot.catalogue, file, version), file, version
+    )
+    if method != DEFAULT_METHOD or not snapshot.trend_revision:
+        return built
+    return snapshot.derive(
+        _with_live_trend,
+        lambda: replace(built, model=live_trend.added_to(built.model, version)),
+        built,
+        snapshot.trend_revision,
     )
 
 

@@ -39,7 +39,7 @@ def latest() -> Job | None:
 
 
 def changes_since(version: ModelVersion | None) -> int:
-    """Return how many ratings were added, changed or removed since a version read its data."""
+    """Return how many ratings and watches have changed since a version read its data."""
     return Site.load().rating_changes - (version.rating_changes if version else 0)
 
 
@@ -68,18 +68,22 @@ def _is_due() -> bool:
         return Movie.objects.exists()
     if versions.holds_erased_data(active):
         return True
-    changes = changes_since(newest)
-    if not changes and Site.load().films_revision == newest.films_revision:
+    site, changes = Site.load(), changes_since(newest)
+    new_facts = site.fact_changes - newest.fact_changes
+    if not changes and not new_facts and site.films_revision == newest.films_revision:
         return False
     hours, enough = settings.REBUILD_AFTER_HOURS, settings.REBUILD_AFTER_RATINGS
     on_schedule = hours > 0 and timezone.now() - newest.created_at >= timedelta(hours=hours)
     if on_schedule or not enough:
         return on_schedule
-    return changes >= min(enough, max(1, ENOUGH_GROWTH * _size_of_site(newest)))
+    return any(
+        count >= min(enough, max(1, ENOUGH_GROWTH * size))
+        for count, size in ((changes, _size_of_site(newest)), (new_facts, newest.films))
+    )
 
 
 def _size_of_site(version: ModelVersion) -> int:
-    """Return a version's number of ratings, with the members' that are still waiting to count."""
+    """Return a version's number of ratings and watches, with the members' waiting ratings."""
     of_members = Tally.objects.filter(dataset__name=Dataset.MEMBERS)
     stored = of_members.aggregate(all=Sum("count", default=0))["all"]
-    return version.ratings - version.member_ratings + stored
+    return version.ratings + version.watches - version.member_ratings + stored

@@ -1,34 +1,52 @@
-"""Reads every rating that counts into a frame.
-
-Data sets are large, so their ratings are read without making a Python object for each.
-"""
+"""Reads every rating and watch that counts into a frame."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
-from django.db import connection
+from django.db.models import Q
 
-from movies.models import Contribution, Rater
+from movies.models import Contribution, Rater, Rating
 from movies.services.base import sql
+from movies.services.builds import activity
 from movies.services.catalogue import crowd
 from movies.services.catalogue.arrays import Catalogue
 
 # Rows read at a time: few enough for steady progress and little memory.
 BATCH_ROWS = 500_000
 COLUMNS = ("user", "item", "rating", "timestamp")
+ALONE = -1  # stands for the group of a contribution that has none
 
 
 def of_members(catalogue: Catalogue) -> np.ndarray:
-    """Return the members' ratings that count, as int64 rows: rater, film, half stars, seconds."""
-    counting = Contribution.objects.counting().filter(kind=Contribution.Kind.RATING)
-    values = counting.values_list("rater", "movie", "half_stars", "at").iterator()
+    """Return the members' ratings and watches that count, as rows with `activity`'s four columns.
+
+    All rows of a group get its median date, so that a trend says nothing of when one member saw
+    a film.
+    """
+    fields = ("rater", "movie", "half_stars", "at", "group")
+    contributions = Contribution.objects.counting().order_by("pk").values_list(*fields)
+    numbers: dict[UUID | None, int] = {None: ALONE}
     rows = np.fromiter(
-        ((rater, film, stars, at.timestamp() if at else 0) for rater, film, stars, at in values),
-        np.dtype((np.int64, 4)),
+        (
+            (
+                rater,
+                film,
+                half_stars or activity.NO_STARS,
+                at.timestamp() if at else 0,
+                numbers.setdefault(group, len(numbers)),
+            )
+            for rater, film, half_stars, at, group in contributions.iterator()
+        ),
+        np.dtype((np.int64, 5)),
     )
-    return rows[np.isin(rows[:, 1], catalogue.ids)]
+    seconds, groups = rows[:, 3], rows[:, 4]
+    dates = pd.Series(seconds).where(seconds != 0)
+    medians = dates.groupby(groups).transform("median").fillna(0)
+    rows[:, 3] = np.where(groups == ALONE, seconds, medians)
+    return rows[np.isin(rows[:, 1], catalogue.ids), :4]
 
 
 def read(
@@ -36,7 +54,7 @@ def read(
     progress: Callable[[float], None] = lambda done: None,
     members: np.ndarray | None = None,
 ) -> pd.DataFrame:
-    """Return a frame of user, item, rating and timestamp (seconds; 0 where there is no date).
+    """Return a frame of user, item, rating (NaN for a watch) and timestamp (0 for no date).
 
     `members` is what `of_members` returned, for a caller that has read it already.
     """
@@ -52,7 +70,7 @@ def read(
         _in_batches(raters, catalogue, progress), [list(members.T)]
     ):
         for column, kind, values in zip(
-            columns, kinds, (user, item, half_stars / 2, seconds), strict=True
+            columns, kinds, (user, item, activity.stars_of(half_stars), seconds), strict=True
         ):
             column.append(values.astype(kind, copy=False))
     # Each column's pieces are let go as soon as they are joined, to keep the peak of memory low.
@@ -61,45 +79,22 @@ def read(
 
 def _in_batches(
     raters: np.ndarray, catalogue: Catalogue, progress: Callable[[float], None]
-) -> Iterator[list[np.ndarray]]:
-    """Yield these raters' ratings as columns of rater, film, half stars and seconds."""
-    step = max(1, min(5000, BATCH_ROWS * len(raters) // max(1, crowd.total_ratings())))
-    read_range = _from_postgresql if connection.vendor == "postgresql" else _from_sqlite
+) -> Iterator[activity.Columns]:
+    """Yield these raters' ratings and watches, a range of raters at a time."""
+    watches = activity.watches()
+    total = crowd.total_ratings() + sum(table.count() for table in watches)
+    step = max(1, min(5000, BATCH_ROWS * len(raters) // max(1, total)))
     # Ranges never span a gap in the ids, where a data set that is not in use may lie.
     runs = np.split(raters, np.flatnonzero(np.diff(raters) > 1000) + 1)
     done = 0
     for batch in (batch for run in runs for batch in sql.batches(run.tolist(), step)):
-        columns = read_range(batch[0], batch[-1])
-        # A range may hold members too, whose own ratings must stay out.
-        keep = np.isin(columns[0], batch) & np.isin(columns[1], catalogue.ids)
-        yield [column[keep] for column in columns]
+        in_range = Q(rater__gte=batch[0], rater__lte=batch[-1])
+        for columns in (
+            activity.read_ratings(Rating.objects.filter(in_range)),
+            *(activity.read_watches(table.filter(in_range)) for table in watches),
+        ):
+            # A range may hold members too, whose own rows must stay out.
+            keep = np.isin(columns[0], batch) & np.isin(columns[1], catalogue.ids)
+            yield [column[keep] for column in columns]
         done += len(batch)
         progress(done / len(raters))
-
-
-def _from_sqlite(first: int, last: int) -> list[np.ndarray]:
-    (texts,) = sql.rows(
-        "SELECT group_concat(rater_id), group_concat(movie_id), group_concat(half_stars),"
-        # Seconds since 1970. `strftime` takes longer, and `unixepoch` needs SQLite 3.38.
-        " group_concat(COALESCE("
-        "CAST(julianday(rated_at) * 86400 + 0.0005 AS INT) - 210866760000, 0))"
-        " FROM movies_rating WHERE rater_id BETWEEN %s AND %s",
-        [first, last],
-    )
-    return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
-
-
-def _from_postgresql(first: int, last: int) -> list[np.ndarray]:
-    row = np.dtype([("user", ">i8"), ("item", ">i8"), ("half_stars", ">i2"), ("time", ">f8")])
-    query = (
-        "SELECT string_agg(int8send(rater_id) || int8send(movie_id) || int2send(half_stars)"
-        " || float8send(COALESCE(date_part('epoch', rated_at), 0)), '')"
-        " FROM movies_rating WHERE rater_id BETWEEN %s AND %s"
-    )
-    connection.ensure_connection()
-    import psycopg
-
-    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
-        (packed,) = cursor.execute(query, [first, last], binary=True).fetchone() or (None,)
-    rows = np.frombuffer(packed or b"", row)
-    return [rows[name].astype(np.int64) for name in ("user", "item", "half_stars", "time")]

@@ -9,7 +9,7 @@ from anyascii import anyascii
 from django.db import connection, transaction
 
 from movies.formats.facts import MAX_NAME_LENGTH, NAMES, ROLES, Facts
-from movies.models import Credit, Movie, Person
+from movies.models import Credit, Movie, Person, Site
 from movies.services.base import bulk_writer, sql
 
 COLUMNS = [name for name in NAMES if name not in ROLES]
@@ -52,6 +52,7 @@ def write(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
     for batch in sql.batches(sorted(facts_of), 1000):
         with transaction.atomic():
             changed |= _write_batch({movie_id: facts_of[movie_id] for movie_id in batch}, source)
+    Site.add_on_commit("fact_changes", len(changed))
     return changed
 
 

@@ -1,15 +1,16 @@
 """Naming, adding, changing and deleting films."""
 
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import F, Sum
 
 import recommender
 from movies.errors import InvalidInput, NotFound
-from movies.models import Collection, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
+from movies.models import Collection, Credit, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import snapshots
@@ -149,10 +150,32 @@ def delete(movie_ids: Sequence[int]) -> None:
 
 def descriptions(catalogue: Catalogue, movie_ids: Sequence[int]) -> list[recommender.Film]:
     """Return what the engine may know of films besides their ratings."""
-    tags: dict[int, list[str]] = {}
-    for batch in sql.batches(movie_ids):
-        tags.update(Movie.objects.filter(pk__in=batch).exclude(tags=[]).values_list("id", "tags"))
-    return [
-        recommender.Film(film.id, film.genres, film.year, tuple(tags.get(film.id, ())), film.title)
-        for film in catalogue.films(movie_ids)
-    ]
+    return [film for batch in sql.batches(movie_ids) for film in _describe(catalogue, batch)]
+
+
+def _describe(catalogue: Catalogue, movie_ids: Sequence[int]) -> Iterator[recommender.Film]:
+    names: dict[tuple[int, str], list[str]] = defaultdict(list)
+    credits = Credit.objects.filter(movie__in=movie_ids).order_by("place", "pk")
+    for movie_id, role, name in credits.values_list("movie", "role", "person__name"):
+        names[movie_id, role].append(sys.intern(name))
+    columns = ("series", "language", "runtime", "age_rating", "public_score", "public_votes")
+    rows = Movie.objects.filter(pk__in=movie_ids).values_list("id", "tags", *columns, named=True)
+    row_of = {row.id: row for row in rows}
+    for film in catalogue.films(movie_ids):
+        if row := row_of.get(film.id):  # it may have been deleted since the catalogue was read
+            yield recommender.Film(
+                film.id,
+                film.genres,
+                film.year,
+                tuple(row.tags),
+                film.title,
+                directors=tuple(names[film.id, Credit.Role.DIRECTOR]),
+                writers=tuple(names[film.id, Credit.Role.WRITER]),
+                cast=tuple(names[film.id, Credit.Role.CAST]),
+                series=row.series or None,
+                language=row.language or None,
+                runtime=row.runtime,
+                age_rating=row.age_rating or None,
+                public_score=row.public_score,
+                public_votes=row.public_votes,
+            )

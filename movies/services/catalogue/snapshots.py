@@ -4,6 +4,7 @@
 until it changes.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,6 +20,9 @@ from movies.services.catalogue import arrays, crowd
 
 T = TypeVar("T")
 
+# The present moves in steps, so that a list, its next page and its Why page agree.
+PRESENT_STEP_SECONDS = 3600
+
 _catalogue = AcrossProcesses[arrays.Catalogue]("catalogue")
 _crowd = AcrossProcesses[crowd.Crowd]("crowd")
 # Inside `pinned`, a list that holds the snapshot once it has been read.
@@ -33,6 +37,8 @@ class Snapshot:
     crowd_revision: str
     model_version: int | None
     has_stars: bool
+    trend_revision: str | None  # of the ratings and watches since the model's build
+    at: int  # the Unix time for which lists are made
 
     @cached_property
     def catalogue(self) -> arrays.Catalogue:
@@ -82,14 +88,21 @@ def renew() -> None:
         pin.clear()
 
 
+def present() -> int:
+    """Return the Unix time for which lists are now made."""
+    return int(time.time()) // PRESENT_STEP_SECONDS * PRESENT_STEP_SECONDS
+
+
 def _read() -> Snapshot:
     rows = sql.rows(
-        "SELECT s.films_revision, s.crowd_revision, v.id, v.has_stars FROM movies_site s"
-        " LEFT JOIN movies_modelversion v ON v.id = s.active_version_id AND v.format = %s",
+        "SELECT s.films_revision, s.crowd_revision, v.id, v.has_stars, t.revision"
+        " FROM movies_site s"
+        " LEFT JOIN movies_modelversion v ON v.id = s.active_version_id AND v.format = %s"
+        " LEFT JOIN movies_livetrend t ON t.version_id = v.id",
         [recommender.FORMAT],
     )
     if not rows:
         Site.load()
         return _read()
-    films_revision, crowd_revision, version, has_stars = rows[0]
-    return Snapshot(films_revision, crowd_revision, version, bool(has_stars))
+    films_revision, crowd_revision, version, has_stars, trend = rows[0]
+    return Snapshot(films_revision, crowd_revision, version, bool(has_stars), trend, present())

@@ -11,7 +11,7 @@ from movies.services.base.memory import gc_paused
 from movies.services.imports import batches, rematching, storage, uploads, writes
 from movies.services.ratings import raters
 
-METHOD = "method"
+METHOD, CURRENT = "method", "current"
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,8 @@ def undo(batch: Import) -> Undone:
         for change in batch.changes.filter(movie=None):
             if change.kind == METHOD:
                 Rater.objects.filter(pk=batch.rater_id, method=batch.method).update(method="")
+            elif change.kind == CURRENT:
+                Rater.objects.filter(pk=batch.rater_id, current=batch.current).update(current=1)
             else:
                 Collection.objects.filter(pk=change.collection_id or 0, movies=None).delete()
         batch.changes.all().delete()
@@ -95,11 +97,14 @@ def _write_all(batch: Import, rows: list[ImportRow]) -> None:
 
 
 def _restore_settings(batch: Import) -> None:
-    """Restore the method and the collections of Double Feature's own export."""
+    """Restore the choices and the collections of Double Feature's own export."""
     rater = Rater.objects.get(pk=batch.rater_id)
     if batch.method in recommender.METHODS and not rater.method:
         raters.choose_method(rater, batch.method)
         batch.changes.create(kind=METHOD)
+    if batch.current != 1 and rater.current == 1:
+        raters.choose_current(rater, batch.current)
+        batch.changes.create(kind=CURRENT)
     owned = set(rater.collections.values_list("name", flat=True))
     for name in batch.collections:
         if name not in owned:

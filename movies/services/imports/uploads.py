@@ -123,7 +123,7 @@ def _match(batch: Import, history: History, allowance: Allowance) -> list[Import
     new_rows = rows.from_entries(allowance.paced(history.entries), finder)
     batch.state, batch.films_revision = Import.State.PREVIEW, snapshot.films_revision
     batch.source, batch.method = history.source, history.method[:20]
-    batch.collections = dict(history.collections)
+    batch.current, batch.collections = history.current, dict(history.collections)
     batch.notes = [*history.notes, *([PRIVATE_NOTE] if history.collections else [])]
     rows.supersede(batch, new_rows)
     effects.work_out(batch, new_rows, effects.account_of(batch.rater_id))

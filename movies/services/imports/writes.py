@@ -76,8 +76,7 @@ def revert(batch: Import, changes: Sequence[ImportChange]) -> list[ImportChange]
         keep_watchlist=True,
     )
     for kind, mark in MARKS.items():
-        for films in sql.batches([_film(change) for change in _of(standing, kind)]):
-            Mark.objects.filter(rater=rater, kind=mark, movie__in=films).delete()
+        marks.remove_many(rater, [_film(change) for change in _of(standing, kind)], mark)
     for collection, listed in _by_collection(standing).items():
         collections.remove_films(collection, listed)
 

@@ -12,6 +12,7 @@ from movies.services.list_parameters.values import (
     Choice,
     Given,
     Parameter,
+    Share,
     Switch,
     Whole,
 )
@@ -24,6 +25,11 @@ NEIGHBORS_USED = Parameter(
     "neighbors_used",
     Whole(1, 10**9),
     "For binary and centered: how many of the most similar rated films count in a score.",
+)
+CURRENT = Parameter(
+    "current",
+    Share(),
+    "How much to favour what is current, from 0 to 1. By default the member's choice, or else 1.",
 )
 SPREAD = Parameter("spread", Switch(), "Keep one franchise from filling the top, as the pages do.")
 PARTS = Parameter("parts", Switch(), "Add every term of each score.")
@@ -51,6 +57,7 @@ class ListParameters:
                 offset=given.one(OFFSET, 0),
                 method=given.one(METHOD, caller.method),
                 neighbors_used=given.one(NEIGHBORS_USED, None),
+                current=given.one(CURRENT, None),
                 spread=given.one(SPREAD, False),
                 parts=given.one(PARTS, False),
                 filters=self._read_filters(given, caller),

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
 
@@ -69,6 +70,22 @@ class Whole(Kind[int]):
     def schema(self) -> JsonSchema:
         step = {"multipleOf": self.step} if self.step > 1 else {}
         return {"type": "integer", "minimum": self.least, "maximum": self.most, **step}
+
+
+class Share(Kind[float]):
+    """A number from 0 to 1."""
+
+    json_types = (int, float)
+    described_as = "a number from 0 to 1"
+
+    def read(self, text: str) -> float:
+        with suppress(ValueError):
+            if 0 <= (share := float(text)) <= 1:
+                return share
+        raise InvalidInput(f"Must be {self.described_as}, not {text[:40]!r}.")
+
+    def schema(self) -> JsonSchema:
+        return {"type": "number", "minimum": 0, "maximum": 1}
 
 
 class RowIds(Whole):

@@ -1,4 +1,4 @@
-"""What a rating did to the top of someone's list."""
+"""What a rating or a mark did to the top of someone's list."""
 
 from dataclasses import dataclass, replace
 
@@ -33,13 +33,17 @@ def between(before: Taste, after: Taste, query: Query) -> Changes:
         [entry.film for entry in recommending.recommend(taste, query, snapshot).entries]
         for taste in (before, after)
     )
-    # A film that was just rated or hidden has not "left", and those below it have not risen.
-    gone = after.dealt_with
-    fair = {film: place for place, film in enumerate((f for f in old if f.id not in gone), 1)}
-    was = {film: place for place, film in enumerate(old, 1)}
-    now = {film: place for place, film in enumerate(new, 1)}
+    # A film that was just rated or marked has not "left", and those below it have not risen.
+    remaining = _places([film for film in old if film.id not in after.dealt_with])
+    was, now = _places(old), _places(new)
     return Changes(
         came_in=[Move(film, None, now[film]) for film in new if film not in was],
-        rose=[Move(film, was[film], now[film]) for film in new if now[film] < fair.get(film, 0)],
-        left=[Move(film, was[film], None) for film in fair if film not in now],
+        rose=[
+            Move(film, was[film], now[film]) for film in new if now[film] < remaining.get(film, 0)
+        ],
+        left=[Move(film, was[film], None) for film in remaining if film not in now],
     )
+
+
+def _places(films: list[CatalogueFilm]) -> dict[CatalogueFilm, int]:
+    return {film: place for place, film in enumerate(films, 1)}

@@ -1,10 +1,12 @@
 """The lists that For you shows together: the top picks, and rows of other films."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from movies.services.lists import because_you_liked, recommending, unrated_films
-from movies.services.lists.listings import Listing
+from movies.models import Rater
+from movies.services.catalogue.arrays import CatalogueFilm
+from movies.services.lists import recommending
+from movies.services.lists.listings import Entry, Listing
 from movies.services.lists.queries import Query
 from movies.services.ratings.tastes import Taste
 
@@ -12,38 +14,70 @@ ROW_LENGTH = 6
 
 
 @dataclass(frozen=True)
+class Row:
+    """A few films under a heading. A row with no entries is not shown."""
+
+    id: str  # unique on the page
+    heading: str
+    entries: Sequence[Entry]
+    lead_in: str = ""  # quieter words before the heading, such as "Because you liked"
+    note: str = ""
+    more: str = ""  # the address of the whole list
+    favourite: CatalogueFilm | None = None  # the film that the entries are similar to
+    method: str = ""  # the one that scored the entries, where that is not the page's
+
+
+@dataclass(frozen=True)
+class RowRequest:
+    """What a row maker is given."""
+
+    taste: Taste
+    rater: Rater | None  # None for a visitor
+    query_with_saved: Query  # for one row, with the page's filters and without its films so far
+    on_screen: Sequence[int]  # the favourites whose rows the reader has already reached
+    who: str  # "you", or "they" where staff look at a data set's rater
+
+    @property
+    def query(self) -> Query:
+        """The query for a row. It leaves out the watchlist too, which has a row of its own."""
+        return self.query_with_saved.without(self.taste.watchlist)
+
+
+RowMaker = Callable[[RowRequest], Iterable[Row]]
+
+
+@dataclass(frozen=True)
 class FrontPage:
     """No film is in two of these lists. Only the first page has rows."""
 
     picks: Listing
-    saved: Listing | None = None  # the best of the watchlist
-    favourites: Sequence[because_you_liked.Row] = ()
-    unrated: Listing | None = None
+    rows: Sequence[Row] = ()
 
 
-def build(taste: Taste, query: Query, rows_shown: Sequence[int] = ()) -> FrontPage:
-    """Return the page that the query asks for.
-
-    `rows_shown` are the favourites whose rows the reader already has on the screen.
-    """
-    unsaved = without(query, taste.watchlist)
+def build(
+    taste: Taste,
+    query: Query,
+    row_makers: Sequence[RowMaker],
+    *,
+    rater: Rater | None = None,
+    on_screen: Sequence[int] = (),
+    who: str = "you",
+) -> FrontPage:
+    """Return the page that the query asks for. An earlier row has the first choice of films."""
+    unsaved = query.without(taste.watchlist)
     picks = recommending.recommend(taste, replace(unsaved, offset=0))
-    shown = [entry.film.id for entry in picks.entries]
-    short = replace(unsaved, n=ROW_LENGTH, offset=0)
-    favourites = because_you_liked.because_you_liked(taste, short, shown=shown, first=rows_shown)
-    in_rows = [entry.film.id for row in favourites for entry in row.entries]
-    unrated = None
-    if taste.ratings:
-        unrated = unrated_films.for_you(taste, without(short, shown + in_rows))
-        in_rows += [entry.film.id for entry in unrated.entries]
+    one_row = replace(query, n=ROW_LENGTH, offset=0).without(_ids(picks.entries))
+    rows: list[Row] = []
+    in_rows: list[int] = []
+    for make in row_makers:
+        for row in make(RowRequest(taste, rater, one_row.without(in_rows), on_screen, who)):
+            if row.entries:
+                rows.append(row)
+                in_rows += _ids(row.entries)
     if query.offset:
-        return FrontPage(recommending.recommend(taste, without(unsaved, in_rows)))
-    saved = None
-    if unseen := taste.watchlist - taste.dealt_with:
-        saved = recommending.rank(taste, sorted(unseen), replace(query, n=ROW_LENGTH))
-    return FrontPage(picks, saved, favourites, unrated)
+        return FrontPage(recommending.recommend(taste, unsaved.without(in_rows)))
+    return FrontPage(picks, rows)
 
 
-def without(query: Query, movie_ids: Collection[int]) -> Query:
-    """Return the query with these films left out as well."""
-    return replace(query, filters=query.filters.without(movie_ids))
+def _ids(entries: Sequence[Entry]) -> Collection[int]:
+    return [entry.film.id for entry in entries]

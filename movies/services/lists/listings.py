@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import recommender
@@ -12,21 +13,23 @@ from movies.services.lists.queries import Query
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
 from movies.stars import DISLIKED, on_scale
+from recommender.learned.scoring import TRENDING, WELL_LIKED
 
 REASONS = 3
-# "popular" means that there were no ratings, or no model, to go by.
+# "popular" means that there were no ratings or watches, or no model, to go by.
 Basis = Literal["personal", "popular"]
 
 
 class Term(NamedTuple):
-    """One part of a score: from a rated or basket film, or else a prior named by `label`."""
+    """One part of a score: from a film of the taste or basket, or else a prior named by `label`."""
 
     value: float
     film: CatalogueFilm | None
     label: str
-    rating: float | None
-    weight: float | None
-    factor: float | None
+    rating: float | None = None
+    weight: float | None = None
+    factor: float | None = None
+    link: recommender.Link | None = None  # a fact that both films share, such as their director
 
 
 @dataclass(frozen=True)
@@ -36,21 +39,28 @@ class Entry:
     stars: float | None  # predicted, on the scale
     pick: recommender.Pick | None
     catalogue: Catalogue
+    prior: str = WELL_LIKED  # what the score is, where no model made it
 
     @property
     def parts(self) -> list[Term]:
         """Every term of the score, the largest first. They add up to it."""
         if self.pick is None:
-            return [Term(self.score, None, "well liked", None, None, None)] if self.score else []
+            return [Term(self.score, None, self.prior)] if self.score else []
         return self.terms_of(self.pick.parts)
 
-    @property
+    @cached_property
     def because(self) -> list[Term]:
-        """The few liked (or basket) films that raised the score most."""
+        """The few liked, watched or basket films that raised the score most."""
         if self.pick is None:
             return []
         raised = self.pick.strongest(REASONS, rated_above=DISLIKED)
         return [term for term in self.terms_of(raised) if term.film]
+
+    @property
+    def trend(self) -> float:
+        """What the film gains by trending, which is 0 if it is not."""
+        priors = self.parts if self.pick is None else self.pick.priors
+        return sum(part.value for part in priors if part.label == TRENDING)
 
     def terms_of(self, parts: Sequence[recommender.Part]) -> list[Term]:
         find = self.catalogue.find
@@ -62,6 +72,7 @@ class Entry:
                 part.rating,
                 part.weight,
                 part.factor,
+                part.link,
             )
             for part in parts
         ]
@@ -74,6 +85,7 @@ class Listing:
     method: str
     model_version: int | None
     basis: Basis = "personal"
+    is_current: bool = False  # a "popular" list is of what is trending, not of all-time favourites
 
 
 def predicted_stars(
@@ -83,7 +95,7 @@ def predicted_stars(
     method: str = DEFAULT_METHOD,
     neighbors_used: int | None = None,
 ) -> list[float | None]:
-    """Stars to draw. `binary` has no scale, so it borrows the default method's."""
+    """Return each film's predicted stars. `binary` has none, so it borrows the default method's."""
     ranker = None
     if taste.ratings and movie_ids and snapshot.has_stars:
         ranker = rankers.find(snapshot, method if method == "centered" else DEFAULT_METHOD)
@@ -111,8 +123,8 @@ def entries(
 
 
 def page(snapshot: Snapshot, taste: Taste, query: Query, picks: list[recommender.Pick]) -> Listing:
-    """The asked page of a ranking that starts at its top."""
+    """Return the query's page of picks that start at the top of the ranking."""
     shown = picks[query.offset : query.end]
     movie_ids = [int(pick.item) for pick in shown]
-    found = entries(snapshot, taste, query.method, movie_ids, shown, query.neighbors_used)
-    return Listing(found, len(picks) > query.end, query.method, snapshot.model_version)
+    on_page = entries(snapshot, taste, query.method, movie_ids, shown, query.neighbors_used)
+    return Listing(on_page, len(picks) > query.end, query.method, snapshot.model_version)

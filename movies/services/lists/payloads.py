@@ -8,7 +8,9 @@ from typing import NotRequired
 from typing_extensions import TypedDict  # pydantic reads only this one before Python 3.12
 
 from movies.services.catalogue.arrays import CatalogueFilm
+from movies.services.lists import reasons
 from movies.services.lists.listings import Basis, Entry, Listing, Term
+from recommender.picks import LinkKind
 
 
 class Film(TypedDict):
@@ -16,6 +18,13 @@ class Film(TypedDict):
     title: str
     year: int | None
     genres: tuple[str, ...]
+
+
+class Link(TypedDict):
+    """A fact that two films share, such as their director."""
+
+    kind: LinkKind
+    name: str
 
 
 class Part(TypedDict):
@@ -28,6 +37,7 @@ class Part(TypedDict):
     """The stars given to that film."""
     weight: float | None
     factor: float | None
+    link: Link | None
 
 
 class Pick(TypedDict):
@@ -36,8 +46,10 @@ class Pick(TypedDict):
     """Null where the method has no answer."""
     stars: float | None
     """Predicted, from 0.5 to 5."""
+    reason: str | None
+    """The main reason, in words."""
     because: list[Part]
-    """Up to three liked films that raised the score most."""
+    """Up to three liked or watched films that raised the score most."""
     parts: NotRequired[list[Part]]
     """If asked for. They add up to the score."""
 
@@ -46,7 +58,7 @@ class Picks(TypedDict):
     model_version: int | None
     method: str
     basis: Basis
-    """`popular` if there were no ratings or no model to go by."""
+    """`popular` if there were no ratings or watches, or no model, to go by."""
     results: list[Pick]
 
 
@@ -55,10 +67,12 @@ def film(film: CatalogueFilm) -> Film:
 
 
 def entry(entry: Entry, *, parts: bool = False) -> Pick:
+    reason = reasons.of(entry)
     pick: Pick = {
         "movie": film(entry.film),
         "score": entry.score,
         "stars": entry.stars,
+        "reason": str(reason) if reason else None,
         "because": [_part(term) for term in entry.because],
     }
     if parts:
@@ -75,6 +89,10 @@ def listing(listing: Listing, *, parts: bool = False) -> Picks:
     }
 
 
+def link(term: Term) -> Link | None:
+    return {"kind": term.link.kind, "name": term.link.name} if term.link else None
+
+
 def _part(term: Term) -> Part:
     return {
         "value": term.value,
@@ -83,4 +101,5 @@ def _part(term: Term) -> Part:
         "rating": term.rating,
         "weight": term.weight,
         "factor": term.factor,
+        "link": link(term),
     }

@@ -86,6 +86,7 @@ class Query:
     spread: bool = False  # keep one franchise from filling the top of a `learned` list
     parts: bool = False  # the answer gives every term of each score
     neighbors_used: int | None = None  # the neighbourhood size of `binary` or `centered`
+    current: float | None = None  # in place of the taste's own share of what is current
 
     def __post_init__(self) -> None:
         check_method(self.method)
@@ -99,3 +100,7 @@ class Query:
     @property
     def end(self) -> int:
         return self.offset + self.n
+
+    def without(self, movie_ids: Collection[int]) -> "Query":
+        """Return the query with these films left out as well."""
+        return replace(self, filters=self.filters.without(movie_ids))

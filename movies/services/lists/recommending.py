@@ -1,4 +1,4 @@
-"""Ranked lists and predictions, computed on request from someone's current ratings."""
+"""Ranked lists and predictions, computed on request from someone's taste as it is now."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+import recommender
 from movies.errors import InvalidInput
 from movies.services.builds import rankers
 from movies.services.builds.rankers import Ranker
@@ -22,24 +23,65 @@ MAX_BASKET = 200
 
 
 def recommend(taste: Taste, query: Query, snapshot: Snapshot | None = None) -> Listing:
-    """Return the best films that are not rated, seen or hidden, or else well-liked ones."""
+    """Return the best films that are not rated, seen or hidden.
+
+    Someone with no ratings or watches gets what is current, or else films that are well liked.
+    """
     snapshot = snapshot or snapshots.current()
-    allowed = query.filters.allowed(snapshot) & ~snapshot.catalogue.mask(taste.dealt_with)
-    ranker = rankers.find(snapshot, query.method) if taste.ratings else None
+    allowed = query.filters.allowed(snapshot)
+    ranker = ranker_for(snapshot, taste, query)
     if ranker is None:
-        return _well_liked(snapshot, query, allowed)
+        return well_liked(snapshot, taste, query, allowed)
+    return best_of(snapshot, ranker, taste, query, ranker.candidates(allowed))
+
+
+def ranker_for(snapshot: Snapshot, taste: Taste, query: Query) -> Ranker | None:
+    """Return the query's model, or None if there is none or it has nothing to go by."""
+    if not taste.ratings and query.method != DEFAULT_METHOD:
+        return None  # the textbook methods read only stars
+    ranker = rankers.find(snapshot, query.method)
+    if ranker is None or taste.is_personal or _shows_trend(snapshot, ranker, taste, query):
+        return ranker
+    return None
+
+
+def best_of(
+    snapshot: Snapshot, ranker: Ranker, taste: Taste, query: Query, candidates: np.ndarray
+) -> Listing:
+    """Return the query's page of the candidates, which are a mask over the model's films."""
     spread = query.spread and query.method == DEFAULT_METHOD
     count = max(query.end + 1, franchises.WINDOW if spread else 0)
     with _refusing_large_queries():
         picks = ranker.model.recommend(
             taste.ratings,
-            count,
-            candidates=ranker.candidates(allowed),
+            count if candidates.any() else 0,
+            candidates=candidates,
             neighbors_used=query.neighbors_used,
+            **context(snapshot, taste, query),
         )
     if spread:
         picks = franchises.spread(picks, snapshot.catalogue)
-    return listings.page(snapshot, taste, query, picks)
+    return _with_basis(listings.page(snapshot, taste, query, picks), snapshot, ranker, taste, query)
+
+
+def well_liked(snapshot: Snapshot, taste: Taste, query: Query, allowed: np.ndarray) -> Listing:
+    """Return the allowed films that the taste has not dealt with, in the crowd's order."""
+    return _by_liking(snapshot, query, allowed & ~snapshot.catalogue.mask(taste.dealt_with))
+
+
+def context(snapshot: Snapshot, taste: Taste, query: Query) -> recommender.Context:
+    """Return all that the engine takes of a taste besides its ratings, and the present time."""
+    return {
+        "watched": taste.watched,
+        "not_interested": sorted(taste.hidden),
+        "at": snapshot.at,
+        "current": share_of_current(taste, query),
+    }
+
+
+def share_of_current(taste: Taste, query: Query) -> float:
+    """Return how much a list favours what is current. The query overrides the taste."""
+    return taste.current if query.current is None else query.current
 
 
 def similar(
@@ -82,16 +124,16 @@ def rank(
     """Put given films in order. None is dropped: those with no score follow, well-liked first."""
     snapshot = snapshot or snapshots.current()
     allowed = query.filters.within(movie_ids).allowed(snapshot)
-    ranker = rankers.find(snapshot, query.method) if taste.ratings else None
+    ranker = ranker_for(snapshot, taste, query)
     if ranker is None:
-        return _well_liked(snapshot, query, allowed)
+        return _by_liking(snapshot, query, allowed)
     positions = snapshot.crowd.by_liking[allowed[snapshot.crowd.by_liking]]
-    scores = scores_by_position(snapshot, ranker, taste, query.neighbors_used)[positions]
+    scores = scores_by_position(snapshot, ranker, taste, query)[positions]
     ordered = snapshot.catalogue.ids[positions[np.argsort(-scores, kind="stable")]]
     shown = ordered[query.offset : query.end].tolist()
-    picks = ranker.model.explain(taste.ratings, shown, neighbors_used=query.neighbors_used)
-    entries = listings.entries(snapshot, taste, query.method, shown, picks, query.neighbors_used)
-    return Listing(entries, len(ordered) > query.end, query.method, snapshot.model_version)
+    entries = _explained(snapshot, ranker, taste, query, shown)
+    listing = Listing(entries, len(ordered) > query.end, query.method, snapshot.model_version)
+    return _with_basis(listing, snapshot, ranker, taste, query)
 
 
 def watchlist(taste: Taste, query: Query) -> Listing:
@@ -124,20 +166,45 @@ def predict(
     return Listing(entries, False, method, snapshot.model_version)
 
 
-def explain(taste: Taste, movie_id: int, method: str = DEFAULT_METHOD) -> Entry:
-    """Return a film's ranking score for this taste, with its parts."""
-    snapshot, ranker = _ready([movie_id], method)
-    picks = ranker.model.explain(taste.ratings, [movie_id])
-    return listings.entries(snapshot, taste, method, [movie_id], picks)[0]
+def explain(taste: Taste, movie_id: int, query: Query) -> Entry:
+    """Return the score that a film has in this taste's list, with its parts."""
+    snapshot, ranker = _ready([movie_id], query.method)
+    return _explained(snapshot, ranker, taste, query, [movie_id])[0]
 
 
 def scores_by_position(
-    snapshot: Snapshot, ranker: Ranker, taste: Taste, neighbors_used: int | None = None
+    snapshot: Snapshot, ranker: Ranker, taste: Taste, query: Query
 ) -> np.ndarray:
-    """Return the ranking score at every catalogue position, NaN where there is none."""
+    """Return the ranking score at every catalogue position, with NaN where there is none."""
     with _refusing_large_queries():
-        scores = ranker.model.scores(taste.ratings, neighbors_used=neighbors_used)
+        scores = ranker.model.scores(
+            taste.ratings, neighbors_used=query.neighbors_used, **context(snapshot, taste, query)
+        )
     return ranker.by_position(scores, len(snapshot.catalogue))
+
+
+def _explained(
+    snapshot: Snapshot, ranker: Ranker, taste: Taste, query: Query, movie_ids: Sequence[int]
+) -> list[Entry]:
+    size = query.neighbors_used
+    picks = ranker.model.explain(
+        taste.ratings, movie_ids, neighbors_used=size, **context(snapshot, taste, query)
+    )
+    return listings.entries(snapshot, taste, query.method, movie_ids, picks, size)
+
+
+def _shows_trend(snapshot: Snapshot, ranker: Ranker, taste: Taste, query: Query) -> bool:
+    return share_of_current(taste, query) > 0 and ranker.model.has_trend(snapshot.at)
+
+
+def _with_basis(
+    listing: Listing, snapshot: Snapshot, ranker: Ranker, taste: Taste, query: Query
+) -> Listing:
+    """Return a model's listing, marked as popular if nothing personal went into it."""
+    if taste.is_personal:
+        return listing
+    is_current = _shows_trend(snapshot, ranker, taste, query)
+    return replace(listing, basis="popular", is_current=is_current)
 
 
 @contextmanager
@@ -157,7 +224,7 @@ def _ready(movie_ids: Sequence[int], method: str) -> tuple[Snapshot, Ranker]:
     return snapshot, rankers.require(snapshot, method)
 
 
-def _well_liked(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Listing:
+def _by_liking(snapshot: Snapshot, query: Query, allowed: np.ndarray) -> Listing:
     crowd, catalogue = snapshot.crowd, snapshot.catalogue
     positions = crowd.by_liking[allowed[crowd.by_liking]]
     entries = [

@@ -24,7 +24,7 @@ def offer(taste: Taste, n: int = 18, skip: Collection[int] = ()) -> list[Catalog
     order = snapshot.crowd.by_liking
     pool = order[query.filters.allowed(snapshot)[order]][: max(POOL, n)]
     near: list[CatalogueFilm] = []
-    if taste.ratings and n > 1:
+    if taste.is_personal and n > 1:
         known = Filters([of_fame("known")], exclude=skip)
         listing = recommending.recommend(taste, Query(n // 2, filters=known, spread=True), snapshot)
         near = [entry.film for entry in listing.entries]

@@ -1,73 +1,29 @@
-"""“New for you”: films that nobody here has rated, in order of taste and public votes."""
+"""“New for you”: the part of someone's list that nobody here has rated or watched."""
 
-import numpy as np
+from dataclasses import replace
 
-from movies.services.base.memo import PerProcess
 from movies.services.builds import rankers
 from movies.services.catalogue import snapshots
-from movies.services.catalogue.snapshots import Snapshot
-from movies.services.lists import listings, recommending
+from movies.services.lists import recommending
 from movies.services.lists.listings import Listing
 from movies.services.lists.queries import Query
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
-from recommender.ranking import best_first
 
 EXPLANATION = (
     "Nobody here has rated these yet, or too few members to count. They are ranked by how their"
-    " genres and years fit your taste, and by public votes where those are known."
+    " people, genres and years fit your taste, and by public votes."
 )
-# IMDb's scores are drawn towards a middling one by this many imaginary votes.
-USUAL_SCORE, DAMPING = 6.3, 5000
-# Each worth one standard deviation of taste: a point of score, this factor in votes, these years.
-VOTES_FACTOR, YEARS = 30, 4
-OLDEST = 12  # years behind the newest film, past which age costs no more
-
-
-_merit = PerProcess[np.ndarray]()
 
 
 def for_you(taste: Taste, query: Query) -> Listing:
-    """Return the films that nobody has rated, best first.
-
-    Public votes decide the order together with taste. Each `score` is still the model's own.
-    """
+    """Return the best of the unrated films, with the scores that they have in the main list."""
     snapshot = snapshots.current()
-    catalogue = snapshot.catalogue
-    known = catalogue.mask(taste.dealt_with)
-    positions = np.flatnonzero(
-        (snapshot.crowd.counts == 0) & ~known & query.filters.allowed(snapshot)
-    )
-    ranker = rankers.find(snapshot, DEFAULT_METHOD) if taste.ratings and len(positions) else None
+    query = replace(query, method=DEFAULT_METHOD, neighbors_used=None)
+    allowed = query.filters.allowed(snapshot) & (snapshot.crowd.counts == 0)
+    ranker = rankers.find(snapshot)
     if ranker is None:
-        positions = positions[snapshot.crowd.public_votes[positions] > 0]
-    merit = snapshot.derive(_merit, lambda: _public_merit(snapshot), snapshot.crowd_revision)
-    merit = merit[positions]
-    if ranker:
-        merit = merit + _standardised(
-            recommending.scores_by_position(snapshot, ranker, taste)[positions]
-        )
-    ordered = positions[best_first(merit, query.end)]
-    shown = catalogue.ids[ordered[query.offset : query.end]].tolist()
-    picks = ranker.model.explain(taste.ratings, shown) if ranker else [None] * len(shown)
-    return Listing(
-        listings.entries(snapshot, taste, DEFAULT_METHOD, shown, picks),
-        len(positions) > query.end,
-        DEFAULT_METHOD,
-        snapshot.model_version,
-        "personal" if ranker else "popular",
-    )
-
-
-def _public_merit(snapshot: Snapshot) -> np.ndarray:
-    votes, years = snapshot.crowd.public_votes, snapshot.catalogue.years
-    score = (snapshot.crowd.public_scores - USUAL_SCORE) * votes / (votes + DAMPING)
-    age = np.minimum(years.max(initial=0) - years, OLDEST)
-    return score + np.log1p(votes) / np.log(VOTES_FACTOR) - age / YEARS
-
-
-def _standardised(scores: np.ndarray) -> np.ndarray:
-    known = scores[~np.isnan(scores)]
-    if not len(known) or known.min() == known.max():
-        return np.zeros(len(scores))
-    return np.nan_to_num((scores - known.mean()) / known.std())
+        voted = allowed & (snapshot.crowd.public_votes > 0)
+        return recommending.well_liked(snapshot, taste, query, voted)
+    candidates = ranker.candidates(allowed) & (ranker.model.counts == 0)
+    return recommending.best_of(snapshot, ranker, taste, query, candidates)

@@ -18,6 +18,7 @@ STEPS = [
     "movies.services.operations.upkeep.show_life",
     "movies.services.jobs.queue.recover",
     "movies.services.builds.rebuilds.start_if_due",
+    "movies.services.builds.live_trend.refresh_if_due",
     "movies.services.datasets.tasks.tidy_if_due",
     "movies.services.catalogue.artwork.schedule.start_if_due",
     "movies.services.imports.rematching.start_if_due",

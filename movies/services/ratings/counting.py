@@ -43,7 +43,8 @@ def choose(rater: Rater, *, counts_alone: bool) -> None:
         had_chosen_otherwise = Rater.objects.filter(pk=rater.pk, counts_alone=not counts_alone)
         if had_chosen_otherwise.update(counts_alone=counts_alone):
             if counts_alone:
-                Site.change(rating_changes=F("rating_changes") + rater.ratings.count())
+                released = rater.ratings.count() + _watches().filter(rater=rater).count()
+                Site.change(rating_changes=F("rating_changes") + released)
             else:
                 Site.change(erasures=F("erasures") + 1)
     rater.counts_alone = counts_alone

@@ -36,7 +36,8 @@ def restore(rater: Rater, movie_id: int, state: FilmState) -> None:
     with transaction.atomic():
         change = ratings.Change(rater.pk, movie_id, value, state.rated_at)
         ratings.apply([change], keep_watchlist=True)
-        rater.marks.filter(movie=movie_id).exclude(kind__in=state.marks).delete()
+        for kind in set(Mark.Kind.values) - state.marks:
+            marks.remove_many(rater.pk, [movie_id], kind)
         dates = {kind: state.marked_at.get(kind, now) for kind in state.marks}
         marks.put_back(
             [Mark(rater=rater, movie_id=movie_id, kind=k, marked_at=at) for k, at in dates.items()]

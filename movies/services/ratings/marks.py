@@ -9,12 +9,12 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from movies.models import Mark, Rater, Rating
+from movies.models import Mark, Rater, Rating, Site
 from movies.services.base import sql
 from movies.services.base.inputs import check_choice
 from movies.services.catalogue import snapshots
 
-WATCHLIST = Mark.Kind.WATCHLIST.value
+WATCHLIST, SEEN = Mark.Kind.WATCHLIST.value, Mark.Kind.SEEN.value
 
 
 def add(rater: Rater, movie_id: int, kind: str) -> None:
@@ -55,12 +55,23 @@ def leave_watchlist(raters_and_films: Iterable[tuple[int, int]]) -> list[Mark]:
 
 def put_back(marks: Sequence[Mark]) -> None:
     """Store marks with their dates, and change nothing else. This is what an undo needs."""
+    watchers = {mark.rater_id for mark in marks if mark.kind == SEEN}
+    watches = Mark.objects.filter(rater__in=watchers, kind=SEEN)
+    before = watches.count()
     Mark.objects.bulk_create(marks, ignore_conflicts=True)
+    _note_watch_changes(abs(watches.count() - before))
 
 
 def remove(rater: Rater, movie_id: int, kind: str) -> None:
     _check(movie_id, kind)
-    Mark.objects.filter(rater=rater, movie_id=movie_id, kind=kind).delete()
+    remove_many(rater.pk, [movie_id], kind)
+
+
+def remove_many(rater_id: int, movie_ids: Sequence[int], kind: str) -> None:
+    for batch in sql.batches(movie_ids):
+        removed, _ = Mark.objects.filter(rater=rater_id, kind=kind, movie__in=batch).delete()
+        if kind == SEEN:
+            _note_watch_changes(removed)
 
 
 def film_ids(rater: Rater, kind: str) -> list[int]:
@@ -83,6 +94,11 @@ def overtaken(rater: Rater) -> QuerySet[Mark]:
 
 def check_kind(kind: str) -> str:
     return check_choice("mark", kind, Mark.Kind.values)
+
+
+def _note_watch_changes(count: int) -> None:
+    """Bring the next rebuild nearer, since models learn from watches as they do from ratings."""
+    Site.add_on_commit("rating_changes", count)
 
 
 def _check(movie_id: int, kind: str) -> None:

@@ -64,3 +64,9 @@ def check_method(method: str) -> str:
 def choose_method(rater: Rater, method: str) -> None:
     rater.method = check_method(method)
     rater.save(update_fields=["method"])
+
+
+def choose_current(rater: Rater, current: float) -> None:
+    """Store how much a member's lists favour what is current, from 0 to 1."""
+    rater.current = current
+    rater.save(update_fields=["current"])

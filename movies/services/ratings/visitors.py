@@ -1,7 +1,7 @@
 """The ratings and marks of someone with no account. They live in the session until log-in.
 
 The session holds "ratings", as {film id: [half stars, ISO time]}, a list of film ids for each kind
-of mark, newest first, and the chosen "method".
+of mark, newest first, the chosen "method", and how much of what is "current" they want.
 """
 
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from movies.services.ratings.tastes import Taste
 from movies.stars import half_stars
 
 MAX_FILMS = 500
-SESSION_KEYS = ("ratings", "method", *Mark.Kind.values)
+SESSION_KEYS = ("ratings", "method", "current", *Mark.Kind.values)
 
 
 class VisitorRating(NamedTuple):
@@ -44,7 +44,8 @@ class Adoption:
 
 def taste(session: SessionBase) -> Taste:
     stars = {film: rating.half_stars / 2 for film, rating in _ratings(session).items()}
-    return Taste(stars, **{kind: frozenset(film_ids(session, kind)) for kind in Mark.Kind.values})
+    marked = {kind: reversed(film_ids(session, kind)) for kind in Mark.Kind.values}
+    return tastes.from_marks(stars, marked, session.get("current", 1.0))
 
 
 def dates(session: SessionBase) -> dict[int, datetime | None]:
@@ -92,14 +93,19 @@ def choose_method(session: SessionBase, method: str) -> None:
         session["method"] = method
 
 
+def choose_current(session: SessionBase, current: float) -> None:
+    with _locked(session):
+        session["current"] = current
+
+
 def has_anything(session: SessionBase) -> bool:
-    return any(session.get(key) for key in SESSION_KEYS)
+    return "current" in session or any(session.get(key) for key in SESSION_KEYS)
 
 
 def adopt(session: SessionBase, rater: Rater) -> Adoption:
     """Move everything from the session to an account.
 
-    The account's own ratings and method stand, because the visitor at a shared screen may have
+    The account's own ratings and choices stand, because the visitor at a shared screen may have
     been someone else.
     """
     catalogue, account = snapshots.current().catalogue, tastes.of(rater)
@@ -120,6 +126,8 @@ def adopt(session: SessionBase, rater: Rater) -> Adoption:
         marks.add_many(visitors_marks)
         if session.get("method") and not rater.method:
             raters.choose_method(rater, session["method"])
+        if "current" in session and account.current == 1:
+            raters.choose_current(rater, session["current"])
     for key in SESSION_KEYS:
         session.pop(key, None)
     left_watchlist = account.watchlist.difference(marks.film_ids(rater, WATCHLIST))

@@ -12,8 +12,8 @@ from movies.services.base import sql
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.list_parameters.filters import Caller
-from movies.services.lists import recommending
-from movies.services.lists.listings import Basis, Entry, Listing
+from movies.services.lists import payloads, recommending
+from movies.services.lists.listings import Basis, Entry, Listing, Term
 from movies.services.lists.queries import Condition, Filters, Query
 from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
@@ -29,6 +29,7 @@ class ItemReason(TypedDict):
     item: str
     value: float
     """What it added to the score."""
+    link: NotRequired[payloads.Link]
 
 
 class ItemPick(TypedDict):
@@ -73,7 +74,7 @@ class ServiceLists:
         self.query = replace(query, filters=Filters([Condition("", lambda snapshot: mask)]))
 
     def recommend(self, users: Sequence[str]) -> Iterator[UserPicks]:
-        """Yield a list for each user. One who is unknown gets well-liked items."""
+        """Yield a list for each user. One who is unknown gets what is current or well liked."""
         if len(users) * self.query.end > MAX_RESULTS_A_CALL:
             raise InvalidInput(
                 f"Ask for at most {MAX_RESULTS_A_CALL:,} results a call, users x (offset + n)."
@@ -113,11 +114,18 @@ class ServiceLists:
         pick = ItemPick(item=item_of[entry.film.id], score=entry.score, stars=entry.stars)
         if self.reasons:
             pick["because"] = [
-                {"item": item_of[term.film.id], "value": term.value}
+                _reason(item_of[term.film.id], term)
                 for term in entry.because
                 if term.film and term.film.id in item_of
             ]
         return pick
+
+
+def _reason(item: str, term: Term) -> ItemReason:
+    reason = ItemReason(item=item, value=term.value)
+    if link := payloads.link(term):
+        reason["link"] = link
+    return reason
 
 
 def _tastes(users: Sequence[str]) -> Iterator[Taste]:

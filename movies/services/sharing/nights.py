@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple, Self
 
 import numpy as np
 from django.db import transaction
@@ -11,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.models import MovieNight, Rater
 from movies.services.base.inputs import clean_name
-from movies.services.builds import rankers
+from movies.services.builds.rankers import Ranker
 from movies.services.catalogue import franchises, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.snapshots import Snapshot
@@ -46,6 +47,24 @@ class GroupListing:
     picks: list[GroupPick]
     has_more: bool
     model_version: int | None
+
+
+class _Opinions(NamedTuple):
+    """All of a taste that moves its scores, in a form that can be a cache's key."""
+
+    ratings: tuple[tuple[int, float], ...]
+    watched: tuple[tuple[int, float], ...]
+    hidden: tuple[int, ...]
+    current: float
+
+    @classmethod
+    def of(cls, taste: Taste) -> Self:
+        ratings, watched = tuple(taste.ratings.items()), tuple(taste.watched.items())
+        return cls(ratings, watched, tuple(sorted(taste.hidden)), taste.current)
+
+    def as_taste(self) -> Taste:
+        ratings, watched = dict(self.ratings), dict(self.watched)
+        return Taste(ratings, watched, frozenset(self.hidden), current=self.current)
 
 
 def start(host: Rater, name: str = "Movie night") -> MovieNight:
@@ -93,10 +112,7 @@ def end(night: MovieNight, rater: Rater) -> None:
 def revision(group: list[Rater]) -> str:
     """Return a text that changes whenever the group's list may have, and reveals nothing else."""
     rater_ids = [person.pk for person in group]
-    inputs = [
-        (list(taste.ratings.items()), sorted(taste.seen), sorted(taste.hidden))
-        for taste in tastes.of_each(rater_ids)
-    ]
+    inputs = [_Opinions.of(taste) for taste in tastes.of_each(rater_ids)]
     state = repr((rater_ids, inputs, snapshots.current().model_version))
     return salted_hmac("movie night", state, algorithm="sha256").hexdigest()[:16]
 
@@ -111,11 +127,12 @@ def listing(night: MovieNight, viewer: Rater, query: Query, *, unseen: bool = Tr
         raise Conflict("Join this movie night to see its list.")
     snapshot = snapshots.current()
     allowed = query.filters.allowed(snapshot)
+    scoring = Query(method=query.method, current=query.current)
     fits_by_person = []
     for taste in tastes.of_each([person.pk for person in group]):
         allowed &= ~snapshot.catalogue.mask(taste.dealt_with if unseen else _unwanted(taste))
-        given = taste.ratings if rankers.find(snapshot, query.method) else {}
-        fits_by_person.append(_fits(snapshot, query.method, tuple(given), tuple(given.values())))
+        ranker = recommending.ranker_for(snapshot, taste, query)
+        fits_by_person.append(_fits(snapshot, ranker, scoring, _Opinions.of(taste)))
     positions = np.flatnonzero(allowed)
     fits = np.array(fits_by_person)[:, positions]
     scores = 1 / (1 / fits).mean(axis=0)
@@ -146,16 +163,18 @@ def _unwanted(taste: Taste) -> frozenset[int]:
 # Cached, because a group tries filter after filter while few of its ratings change.
 @lru_cache(maxsize=16)
 def _fits(
-    snapshot: Snapshot, method: str, ids: tuple[int, ...], stars: tuple[float, ...]
+    snapshot: Snapshot, ranker: Ranker | None, query: Query, opinions: _Opinions
 ) -> np.ndarray:
     """Return how well each film suits one person, from its place in their ranking of all films.
 
     Places can be compared between people, which scores cannot. The person's rating of a film plays
     no part in that film's fit.
     """
-    order, taste = snapshot.crowd.by_liking, Taste(dict(zip(ids, stars, strict=True)))
-    if taste.ratings and (ranker := rankers.find(snapshot, method)):
-        scores = recommending.scores_by_position(snapshot, ranker, taste)[order]
+    order = snapshot.crowd.by_liking
+    if ranker:
+        scores = recommending.scores_by_position(snapshot, ranker, opinions.as_taste(), query)[
+            order
+        ]
         scored = ~np.isnan(scores)
         order = np.concatenate([order[scored][np.argsort(-scores[scored])], order[~scored]])
     places = np.empty(len(order))

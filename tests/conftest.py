@@ -4,9 +4,15 @@ from django.core.cache import cache
 from django.core.management import call_command
 
 from movies.services.ratings import raters
+from movies.services.usage import shown
 from tests.support import sample
 
 pytest_plugins = ["tests.support.fixtures", "tests.support.outside"]
+
+
+@pytest.fixture(autouse=True)
+def no_lists_from_earlier_tests():
+    shown.buffer.take_all()
 
 
 @pytest.fixture(scope="session")

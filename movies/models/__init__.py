@@ -2,6 +2,7 @@ from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, LiveTrend, MemberTally, ModelVersion
 from movies.models.connections import LibraryItem, Link, Server
+from movies.models.events import Experiment, ListDay, ListEvent, Participant, ShownList, Viewing
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
 from movies.models.imports import Import, ImportChange, ImportChoice, ImportRow, MissingFilm
 from movies.models.jobs import Job, JobPart
@@ -25,6 +26,7 @@ __all__ = [
     "Credit",
     "Dataset",
     "DistinctPair",
+    "Experiment",
     "ExternalId",
     "Feed",
     "Genre",
@@ -37,6 +39,8 @@ __all__ = [
     "JobPart",
     "LibraryItem",
     "Link",
+    "ListDay",
+    "ListEvent",
     "LiveTrend",
     "Mark",
     "MemberTally",
@@ -46,13 +50,16 @@ __all__ = [
     "Movie",
     "MovieNight",
     "Offer",
+    "Participant",
     "Person",
     "Rater",
     "Rating",
     "Scenario",
     "SentForm",
     "Server",
+    "ShownList",
     "Site",
     "Tally",
     "UploadPiece",
+    "Viewing",
 ]

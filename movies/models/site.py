@@ -19,6 +19,8 @@ class Site(models.Model):
     fact_changes = models.BigIntegerField(default=0, db_default=0)
     # How often a rater was deleted, or a member took back their choice to count alone.
     erasures = models.BigIntegerField(default=0, db_default=0)
+    # What `erasures` stood at after the latest one that was a member's.
+    last_member_erasure = models.BigIntegerField(default=0, db_default=0)
     next_movie_id = models.BigIntegerField(default=10**9)
     worker_seen_at = models.DateTimeField(null=True)
     secret_key_digest = models.CharField(max_length=64, blank=True)

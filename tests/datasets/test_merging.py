@@ -74,6 +74,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     DistinctPair.objects.create(first_id=TWIN, second_id=2)
     Contribution.objects.create(movie_id=TWIN, kind="watch", rater=ann, counted_at=on(1))
     facts.write({TWIN: Facts(directors=("A Director",))}, facts.Source.DATASET)
+    ann.viewings.create(movie_id=TWIN, percent=100)
     sizes = dict.fromkeys(["format", "ratings", "raters", "films", "rating_changes"], 1)
     version = ModelVersion.objects.create(**sizes)
     MemberTally.objects.create(version=version, movie_id=TWIN, half_stars=9, count=5)

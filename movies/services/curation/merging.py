@@ -23,6 +23,7 @@ from movies.models import (
     Movie,
     Rating,
     Tally,
+    Viewing,
 )
 from movies.services.base import sql
 from movies.services.builds import rebuilds
@@ -31,6 +32,7 @@ from movies.services.catalogue import films
 # Of two rows that cannot both belong to one film, the first in this order stays.
 PREFERRED: dict[type[models.Model], OrderBy] = {
     Mark: F("marked_at").desc(),
+    Viewing: F("percent").desc(nulls_last=True),
     Artwork: Case(When(poster_path="", then=1), default=0).asc(),
 }
 

@@ -62,7 +62,7 @@ def assemble(
     fitted = factors.fit(histories, genres, stage(progress, 0.77, 0.95))
     likes = histories.totals(histories.interest * ~(histories.stars <= 3))
     liking = likes / (len(histories) + SETTINGS.crowd)
-    guesser = regression.fit(content, ratings.counts, liking, fitted)
+    guesser = regression.fit(content, histories, liking, fitted, ridge)
     known = facts.Known(
         films=np.arange(len(items)),
         counts=counts,

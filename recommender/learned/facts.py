@@ -35,7 +35,7 @@ class Yardsticks(NamedTuple):
     most_votes: float
     last_year: float  # newer films are taken to be like those of this year
     top_liking: float  # of the best liked films
-    top_size: float  # the length of those films' incoming vectors
+    top_size: float  # the factor that puts such a film's guessed weights on the ridge's scale
     ratings_per_liking: float
 
 
@@ -103,6 +103,11 @@ class Guesser:
         return guesses
 
 
+def weight_sizes(liking: np.ndarray, yardsticks: Yardsticks) -> np.ndarray:
+    """Return how large the weights toward films so well liked are, beside 1 for the best liked."""
+    return np.minimum(liking / yardsticks.top_liking, 1) ** SETTINGS.appeal_power
+
+
 class Known(NamedTuple):
     """What their ratings say of some films. Each field has a row for each film."""
 
@@ -132,7 +137,7 @@ def filled_in(
     # A few ratings already say more of a film's stars than they do of its audience.
     unrated = (unknown > 0) * 2 / (2 + counts)
 
-    sizes = missing * (appeal / yardsticks.top_liking) ** SETTINGS.appeal_power
+    sizes = missing * weight_sizes(appeal, yardsticks)
     chosen = np.sort(np.argsort(-sizes, kind="stable")[: SETTINGS.max_guessed])
     chosen = chosen[sizes[chosen] > 0]
     vectors = guesser.guess(content, films[chosen], slice(None))

@@ -90,10 +90,14 @@ def _case_weights(shortlists: Shortlists) -> np.ndarray:
     return weights * (np.bincount(tasks) / masses)[tasks]
 
 
+def ranking(shortlists: Shortlists, scores: np.ndarray) -> np.ndarray:
+    """Return for each case the places in its shortlist, best first."""
+    return np.argsort(np.where(shortlists.is_real, -scores, np.inf))
+
+
 def ranked_hits(shortlists: Shortlists, scores: np.ndarray) -> np.ndarray:
     """Return cases x ranks: whether a hit is there."""
-    order = np.argsort(np.where(shortlists.is_real, -scores, np.inf))
-    return np.take_along_axis(shortlists.hits, order, 1)
+    return np.take_along_axis(shortlists.hits, ranking(shortlists, scores), 1)
 
 
 def discounts(length: int) -> np.ndarray:

@@ -133,7 +133,7 @@ class Learned(Model):
         breadth = grades.breadth(self._content.genre_vectors(films[pulls > 0]))
         member = Member(grades.experience(pulls), breadth * grades.settled(pulls), timeliness)
         if len(films):
-            mix = formula.mix_for(member, self._blend("timeless"), self._blend("timely"))
+            mix = formula.mix_for(member, *self._blends)
         else:
             # For someone unknown, the slow trend takes the place of what is well liked.
             liked = SETTINGS.stranger.liked
@@ -187,9 +187,6 @@ class Learned(Model):
         peaks[solved] = table.weights[films[solved]].max(axis=1, initial=0)
         return np.maximum(peaks, 0.02)
 
-    def _blend(self, name: str) -> Blend:
-        return Blend(*(Mix(**self.info["blends"][f"{name} {end}"]) for end in Blend._fields))
-
     def _table(self, name: str) -> Table:
         return Table(Neighbors.from_arrays(self.arrays, name))
 
@@ -218,6 +215,14 @@ class Learned(Model):
     @cached_property
     def _last_opinion(self) -> dict[tuple[bytes, bytes], Opinion]:
         return {}
+
+    @cached_property
+    def _blends(self) -> list[Blend]:
+        mixes = self.info["blends"]
+        return [
+            Blend(Mix(**mixes[f"{name} short"]), Mix(**mixes[f"{name} long"]))
+            for name in ("timeless", "timely")
+        ]
 
     @cached_property
     def _signals(self) -> Signals:

@@ -3,15 +3,19 @@
 import numpy as np
 import scipy.sparse as sp
 
+from recommender import holdout
 from recommender.learned import facts
 from recommender.learned.content import Content
 from recommender.learned.factors import Factors
 from recommender.learned.facts import Guesser, Yardsticks
+from recommender.learned.histories import Histories
 from recommender.learned.settings import SETTINGS
+from recommender.neighbors import Neighbors
 
 MOST_RATED, OTHERS = 5000, 3000  # films to learn from; the others are a sample
 TRUSTED = 30  # with this many ratings, a film's mean and vectors count half
 BEST_LIKED = 50  # films that set the scale of the guessed weights
+SCALING_USERS = 100  # and users
 FEATURE_PENALTY = 4
 ROUNDS = 8
 # Where no rated film has public votes, these hold: the votes of a very famous film, the power of
@@ -20,20 +24,28 @@ ROUNDS = 8
 FAMOUS_VOTES, VOTES_POWER, SCORE_APPEAL, SCORE_STARS = 2e6, 0.7, 0.3, 0.35
 
 
-def fit(content: Content, counts: np.ndarray, liking: np.ndarray, factors: Factors) -> Guesser:
+def fit(
+    content: Content, histories: Histories, liking: np.ndarray, factors: Factors, ridge: Neighbors
+) -> Guesser:
     """Learn from the rated films, which are the first of `content`."""
-    # A film's ridge weights are roughly its audience vector with each axis given an equal say.
+    # A film's ridge weights point roughly along its audience vector, with each axis given an
+    # equal say.
     spreads = np.square(factors.audience).sum(axis=0).clip(1)
     lengths = np.sqrt(np.square(factors.audience) @ (1 / spreads)).clip(1e-6)
-    yardsticks = _yardsticks(content, counts, liking, lengths * factors.norms)
+    directions = factors.audience / spreads / lengths[:, None]
+    counts = histories.counts
+    yardsticks = _yardsticks(content, counts, liking)
+    incoming = directions * facts.weight_sizes(liking, yardsticks)[:, None]
+    outgoing = factors.audience / factors.norms[:, None]
+    top_size = _ridge_scale(histories, ridge, outgoing, incoming[: len(ridge)])
+    yardsticks = yardsticks._replace(top_size=top_size)
 
     step = max(len(counts) - MOST_RATED, 0) // OTHERS + 1
     films = np.r_[: min(len(counts), MOST_RATED), MOST_RATED : len(counts) : step]
     floor = max(yardsticks.top_liking / 300, 0.5 / yardsticks.ratings_per_liking)
     log_appeal = np.log(liking[films] + floor)
-    directions = factors.audience[films] / spreads / lengths[films, None]
     traits = factors.traits[films] - factors.traits[-1]
-    targets = np.column_stack([log_appeal, factors.means[films], directions, traits])
+    targets = np.column_stack([log_appeal, factors.means[films], directions[films], traits])
     # Obscure films say little of means and vectors, but all films count toward appeal.
     trust = counts[films] / (counts[films] + TRUSTED)
     shares = np.where(films < MOST_RATED, 1.0, step)
@@ -56,9 +68,7 @@ def fit(content: Content, counts: np.ndarray, liking: np.ndarray, factors: Facto
     return Guesser(yardsticks, feature_weights, words, word_weights)
 
 
-def _yardsticks(
-    content: Content, counts: np.ndarray, liking: np.ndarray, sizes: np.ndarray
-) -> Yardsticks:
+def _yardsticks(content: Content, counts: np.ndarray, liking: np.ndarray) -> Yardsticks:
     best = np.argsort(-liking, kind="stable")[:BEST_LIKED]
     years = content.years[: len(counts)]
     has_likes = bool(liking.any())
@@ -66,9 +76,26 @@ def _yardsticks(
         most_votes=float(content.votes.max(initial=0)) or FAMOUS_VOTES,
         last_year=float(np.quantile(years[years > 0], 0.98)) if years.any() else 2100.0,
         top_liking=float(liking[best].mean()) if has_likes else 0.1,
-        top_size=float(sizes[best].mean()) if has_likes else 0.0,
+        top_size=0.0,
         ratings_per_liking=float(counts.sum() / liking.sum() if has_likes else SETTINGS.crowd),
     )
+
+
+def _ridge_scale(
+    histories: Histories, ridge: Neighbors, outgoing: np.ndarray, incoming: np.ndarray
+) -> float:
+    """Return the factor by which these vectors give a list the scores that the ridge gives it."""
+    by_ridge = by_vectors = 0.0
+    for user in range(0, len(histories), len(histories) // SCALING_USERS + 1):
+        entries = slice(*histories.starts[user : user + 2])
+        is_solved = histories.films[entries] < len(ridge)
+        films = histories.films[entries][is_solved].astype(np.intp)
+        pulls = histories.interest[entries][is_solved]
+        sums = np.array([ridge.sums(films, pulls, missing=0), incoming @ (pulls @ outgoing[films])])
+        sums[:, films] = 0
+        tops = np.sort(sums)[:, -holdout.LENGTH :].clip(0).sum(axis=1) / (len(films) + 10)
+        by_ridge, by_vectors = by_ridge + tops[0], by_vectors + tops[1]
+    return float(by_ridge / by_vectors) if by_vectors > 1e-6 else 0.0
 
 
 def _set_expectations(

@@ -60,10 +60,11 @@ class HalfLives(NamedTuple):
     slow: float = 60.0  # suits people who are new to the site
 
 
-_FIXED_LINKS = Mix(ridge=1.0, alike=0.08, kind=0.04, words=0.03, facts=0.5)
+_SHORT_LINKS = Mix(ridge=1.0, audience=1.2, next=0.04, alike=0.08, kind=0.04, words=0.03, facts=2.0)
+_LONG_LINKS = Mix(ridge=1.0, audience=0.06, next=0.4, alike=0.04, kind=0.04, words=0.02, facts=1.0)
 _TIMELESS = Blend(
-    _FIXED_LINKS._replace(audience=0.8, next=0.03, liked=0.08, fame=0.24, stars=0.8),
-    _FIXED_LINKS._replace(audience=0.1, next=0.4, liked=0.02, fame=0.2, stars=0.8),
+    _SHORT_LINKS._replace(liked=0.1, fame=0.24, stars=0.7),
+    _LONG_LINKS._replace(liked=0.015, fame=0.2, stars=0.5),
 )
 
 
@@ -75,8 +76,8 @@ class Settings:
     timeless: Blend = _TIMELESS
     timely_extras: Blend = field(  # added to the timeless blend
         default=Blend(
-            Mix(quick_trend=0.03, slow_trend=0.02, stars=0.5, lift=0.3, youth=0.5),
-            Mix(quick_trend=0.15, slow_trend=0.1, stars=1.0, lift=0.1, youth=1.2),
+            Mix(quick_trend=0.05, slow_trend=0.05, stars=0.5, lift=0.3, youth=0.7),
+            Mix(quick_trend=0.2, slow_trend=0.15, stars=1.2, lift=0.1, youth=1.4),
         )
     )
     # Mixes that validation leaves alone. A basket's scores run from about 0 to 1 for each film.
@@ -143,7 +144,7 @@ class Settings:
     calendar_films: int = 4000
     calendar_solved: int = 1000
     calendar_ratings: int = 800_000
-    variety: float = 0.05  # added to the fitted discount of fame, for more varied lists
+    variety: float = 0.05  # 10% more distinct films are worth 0.5% of the lists' quality
 
 
 SETTINGS = Settings()

@@ -17,7 +17,7 @@ from recommender.learned.histories import Histories
 from recommender.learned.links import Table
 from recommender.learned.ridge import Pairs
 from recommender.learned.settings import Blend, Learning
-from recommender.neighbors import ranges
+from recommender.neighbors import Neighbors, ranges
 from recommender.picks import Query
 from recommender.progress import Progress, silent, stage
 from recommender.ratings import Ratings, prepare
@@ -126,7 +126,6 @@ class Trial:
         names = "user", "item", "rating", "timestamp"
         frame = pd.DataFrame({name: a[is_training] for name, a in zip(names, columns, strict=True)})
         self._ratings = ratings = prepare(frame, keep_watches=True)
-        self._neighbors, self._pairs = neighbors, dict[tuple[float, float], Pairs]()
         self.model = assemble(
             ratings,
             ratings.items,
@@ -136,6 +135,9 @@ class Trial:
             neighbors=neighbors,
             progress=stage(progress, 0.1, 1),
         )
+        self._neighbors = neighbors
+        self._pairs: dict[tuple[float, float], Pairs] = {}
+        self._ridges = {choices.learning: Neighbors.from_arrays(self.model.arrays, "ridge")}
 
     def query(self, case: Case) -> Query:
         films = self.model.positions(case.films)
@@ -181,19 +183,25 @@ class Trial:
             )
 
     def ridge_sums(
-        self, learning: Learning, cases: Sequence[Case], films: np.ndarray
+        self, learning: Learning, queries: Sequence[Query], films: np.ndarray
     ) -> np.ndarray:
-        """Return what the ridge link would give each case's `films` if it were learned this way."""
-        grading = learning.flatness, learning.watch if self._ratings.has_watches else 0
-        if grading not in self._pairs:
-            self._pairs[grading] = Pairs.of(replace(self._head, learning=learning), silent)
-        table = Table(self._pairs[grading].weights(learning, self._neighbors, silent))
-        sums = np.zeros(films.shape, np.float32)
-        for row, case in enumerate(cases):
-            query, linked = self.query(case), np.zeros(len(self.model.items))
+        """Return what the ridge link would give each query's `films`, if learned in this way."""
+        table, sums = self._ridge(learning), np.zeros(films.shape, np.float32)
+        for row, query in enumerate(queries):
+            linked = np.zeros(len(self.model.items))
             table.add(linked, query.films, grades.pulls(query, learning))
             sums[row] = linked[films[row]]
         return sums
+
+    def _ridge(self, learning: Learning) -> Table:
+        if not self._ratings.has_watches:  # then their weight matters to queries alone
+            learning = learning._replace(watch=self.model.learning.watch)
+        if learning not in self._ridges:
+            grading = learning.flatness, learning.watch
+            if grading not in self._pairs:
+                self._pairs[grading] = Pairs.of(replace(self._head, learning=learning), silent)
+            self._ridges[learning] = self._pairs[grading].weights(learning, self._neighbors, silent)
+        return Table(self._ridges[learning])
 
     @cached_property
     def _head(self) -> Histories:

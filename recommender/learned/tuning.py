@@ -17,7 +17,7 @@ from recommender.ratings import Ratings
 MAX_FOLDS = 2  # each holds out up to a fifth of the users
 SHORTLIST = 80
 # How far each fitted coefficient is expected to stray from its default.
-SPREADS = {"audience": 0.8, "next": 0.8, "liked": 0.8, "fame": 0.15, "stars": 0.7}
+SPREADS = {"audience": 0.8, "next": 0.8, "liked": 0.8, "fame": 0.08, "stars": 0.7}
 # What is tried in place of the default way of learning, one field after another.
 ALTERNATIVES = {
     "flatness": (1.0,),
@@ -26,6 +26,7 @@ ALTERNATIVES = {
     "sharpness": (0.15,),
     "watch": (0.4, 1.0),
 }
+FAME_CHANGES = (0, -0.03, 0.03, 0.06)
 SIGNIFICANT = 1.5  # standard errors by which an alternative must be better
 
 
@@ -61,15 +62,27 @@ def choose(ratings: Ratings, content: Content, neighbors: int, progress: Progres
     if sum(row.tasks[0] == "random" for row in rows) < SETTINGS.min_cases:
         return Choices()
     shortlists = Shortlists.joined(rows)
-    blend = with_variety(_fitted(shortlists, SETTINGS.timeless), SETTINGS.variety)
+    blend = _with_variety(shortlists, _fitted(shortlists, SETTINGS.timeless))
     hits = fitting.ranked_hits(shortlists, _scores(shortlists, blend))
     figure = holdout.ndcg(hits, shortlists.hit_counts)[shortlists.tasks == "random"].mean()
     return Choices(learning, timeless=blend, validation=round(float(figure), 4))
 
 
-def with_variety(blend: Blend, variety: float) -> Blend:
-    """Return the blend with fame discounted further than accuracy alone would have it."""
-    return Blend(*(mix._replace(fame=mix.fame + variety) for mix in blend))
+def _with_variety(shortlists: Shortlists, blend: Blend) -> Blend:
+    """Return the blend with the discount of fame that best trades accuracy for varied lists."""
+
+    def merit(candidate: Blend) -> float:
+        scores = _scores(shortlists, candidate)
+        order = fitting.ranking(shortlists, scores)[:, : holdout.LENGTH]
+        listed = np.take_along_axis(shortlists.films, order, 1)[shortlists.tasks == "random"]
+        quality = fitting.gains(shortlists, scores).mean() + 1e-9
+        return float(np.log(quality) + SETTINGS.variety * np.log(len(np.unique(listed))))
+
+    candidates = [
+        Blend(*(mix._replace(fame=max(float(mix.fame) + change, 0)) for mix in blend))
+        for change in FAME_CHANGES
+    ]
+    return max(candidates, key=merit)
 
 
 def _cases(sample: Sample, user: int, rng: np.random.Generator) -> Iterator[Case]:
@@ -95,12 +108,13 @@ def _best_learning(
         return fitting.gains(lists, _scores(lists, _fitted(lists, blend, rounds=1)))
 
     best, best_gains = Learning(), gains(shortlists)
+    queries = [trial.query(case) for case in cases]
     for done, (name, values) in enumerate(ALTERNATIVES.items()):
         progress(done / len(ALTERNATIVES))
         for value in () if name == "closeness" and "latest" not in shortlists.tasks else values:
             learning = best._replace(**{name: value})
             links = shortlists.links | {
-                "ridge": trial.ridge_sums(learning, cases, shortlists.films)
+                "ridge": trial.ridge_sums(learning, queries, shortlists.films)
             }
             tried = gains(shortlists._replace(links=links))
             changes = tried - best_gains

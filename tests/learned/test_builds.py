@@ -86,7 +86,7 @@ def test_validation_moves_away_from_a_bad_default(sample, sample_model, monkeypa
     bad = SETTINGS.timeless._replace(long=SETTINGS.timeless.long._replace(fame=0.7))
     monkeypatch.setitem(vars(SETTINGS), "timeless", bad)
     retuned = recommender.train(sample)
-    assert retuned.info["blends"]["timeless long"]["fame"] - SETTINGS.variety < 0.6
+    assert retuned.info["blends"]["timeless long"]["fame"] < 0.6
     assert retuned.info["validation"] > 0.85 * sample_model.info["validation"]
 
 

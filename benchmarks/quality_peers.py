@@ -1,6 +1,8 @@
 """The rivals of `learned`: rankers that learn from likes, and Surprise's predictors of stars."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -16,12 +18,13 @@ Ranker = Callable[[sp.csr_matrix], np.ndarray]
 KNN_NEIGHBORS, KNN_SHRINKS = 200, (0, 30)
 EASE_PENALTIES = (100, 300, 900)
 ALS_FACTORS, ALS_PENALTIES = 32, (10, 30)
+HALF_LIVES = (0.003, 0.01, 0.03, 0.1, 0.3)  # as shares of the time that the likes span
+LIFT_POWERS, TREND_PRIORS = (0, 0.5, 1), (0.03, 0.3)
 
 
 def rankers(likes: sp.csr_matrix) -> Iterator[tuple[str, Ranker]]:
     """Yield each rival once for each of its settings. Every film of `likes` has a like."""
-    totals = np.ravel(likes.sum(axis=0))
-    yield "most liked", lambda shown: np.broadcast_to(totals, shown.shape)
+    yield "most liked", partial(_same_for_all, np.ravel(likes.sum(axis=0)))
     yield from (("item kNN", _knn(likes, shrink)) for shrink in KNN_SHRINKS)
     yield from (("EASE", _ease(likes, penalty)) for penalty in EASE_PENALTIES)
     yield from (("ALS", _als(likes, penalty)) for penalty in ALS_PENALTIES)
@@ -61,6 +64,37 @@ def _als(likes: sp.csr_matrix, penalty: float) -> Ranker:
         return model.recalculate_user(np.arange(shown.shape[0]), shown) @ model.item_factors.T
 
     return scores
+
+
+def trend(films: np.ndarray, ages: np.ndarray, half_life: float, size: int) -> np.ndarray:
+    """Return each film's share of the likes, when a like counts less the older it is."""
+    sums = np.bincount(films, np.exp2(-ages / half_life), size)
+    return sums / sums.sum()
+
+
+def timely_rankers(
+    likes: sp.csr_matrix, films: np.ndarray, ages: np.ndarray
+) -> Iterator[tuple[str, Ranker]]:
+    """Yield the rivals for the coming weeks. `films` and `ages` describe each of the likes."""
+    shares = trend(films, ages, np.inf, likes.shape[1])
+    trends = [trend(films, ages, life * ages.max(), len(shares)) for life in HALF_LIVES]
+    yield "most liked", partial(_same_for_all, shares)
+    yield from (("trending", partial(_same_for_all, recent)) for recent in trends)
+    ease = _ease(likes, EASE_PENALTIES[1])
+    yield "EASE", partial(_with_trend, ease, 1.0, 1e-6 * shares)
+    for recent, power, prior in product(trends, LIFT_POWERS, TREND_PRIORS):
+        lift, priors = ((recent + 1e-6) / shares) ** power, prior * recent / recent.max()
+        yield "EASE with trend", partial(_with_trend, ease, lift, priors)
+
+
+def _same_for_all(scores: np.ndarray, shown: sp.csr_matrix) -> np.ndarray:
+    return np.broadcast_to(scores, shown.shape)
+
+
+def _with_trend(
+    ranker: Ranker, lift: np.ndarray | float, priors: np.ndarray, shown: sp.csr_matrix
+) -> np.ndarray:
+    return ranker(shown) * lift + priors
 
 
 def predictions(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[tuple[str, list[float]]]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recommender import budget
-from recommender.model import Film, Model
+from recommender.model import Film, Info, Model
 from recommender.nearest import leaves_films_out, nearest_films
 from recommender.neighbors import Neighbors
 from recommender.picks import Query, Terms
@@ -95,7 +95,7 @@ def build(
         holds = "cosines"
         weights, neighbors = cosines(ratings, signs, neighbors, -np.inf, progress)
     arrays = {"items": ratings.items, "counts": ratings.counts}
-    info = {"neighbors": neighbors, "neighbors_used": neighbors_used, "holds": holds}
+    info: Info = {"neighbors": neighbors, "neighbors_used": neighbors_used, "holds": holds}
     return Binary(arrays | weights.to_arrays(), info)
 
 

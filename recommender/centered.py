@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recommender.model import Film, Model
+from recommender.model import Film, Info, Model
 from recommender.nearest import NearestAverages, leaves_films_out, nearest_films
 from recommender.neighbors import Links, Neighbors
 from recommender.picks import Query, Terms
@@ -109,7 +109,7 @@ def build(
     offsets = _offsets(ratings, means)
     weights, neighbors = cosines(ratings, offsets, neighbors, MIN_SIMILARITY, progress)
     arrays = {"items": ratings.items, "counts": ratings.counts, "means": means}
-    info = {"neighbors": neighbors, "neighbors_used": neighbors_used}
+    info: Info = {"neighbors": neighbors, "neighbors_used": neighbors_used}
     return Centered(arrays | weights.to_arrays(), info)
 
 

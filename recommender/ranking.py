@@ -26,8 +26,8 @@ def nth_best(scores: np.ndarray, n: int) -> float:
 
 def best_first(scores: np.ndarray, n: int) -> np.ndarray:
     """Return the indexes of the n highest scores and their ties, without sorting the rest."""
-    found = np.flatnonzero(scores >= nth_best(scores, n))
-    return found[np.argsort(-scores[found], kind="stable")]
+    best = np.flatnonzero(scores >= nth_best(scores, n))
+    return best[np.argsort(-scores[best], kind="stable")]
 
 
 def top(scores: np.ndarray, n: int, tie_ranks: np.ndarray) -> np.ndarray:

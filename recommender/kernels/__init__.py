@@ -6,13 +6,15 @@ Indexes are unsigned where speed matters, which spares numba its test for negati
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import numba
 import numpy as np
 
+Result = TypeVar("Result")
+
 # Without reference counts (_nrt), threads do not contend for the arrays that they share.
-_OPTIONS: dict[str, Any] = {
+_OPTIONS: dict[str, bool | str] = {
     "nogil": True,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
@@ -20,7 +22,7 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
     """Compile a function on first use, and keep the result for later processes.
 
     numba keeps it in NUMBA_CACHE_DIR, else beside the source, else in the user's cache folder.
@@ -31,7 +33,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         return numba.njit(**_OPTIONS)(function)
 
 
-def helper(function: Callable[..., Any]) -> Callable[..., Any]:
+def helper(function: Callable[..., Result]) -> Callable[..., Result]:
     """Compile a function that only kernels call."""
     options = _OPTIONS | {"no_cpython_wrapper": True}
     return numba.njit(**options)(function)

@@ -221,7 +221,7 @@ class Content:
             film_words=np.append(self.film_words, ids[words]),
             film_values=np.append(self.film_values, np.array(values, np.float32)),
             word_keys=np.append(self.word_keys, keys[unseen]),
-            name_starts=np.append(self.name_starts, text_ends),
+            name_starts=np.append(self.name_starts, text_ends).astype(np.int32),
             names=np.append(self.names, np.frombuffer(b"".join(texts), np.uint8)),
         )
 
@@ -232,7 +232,7 @@ class Content:
         films = np.arange(len(self), dtype=np.int32).repeat(np.diff(self.film_starts))
         return replace(
             self,
-            word_starts=np.append(0, sharers.cumsum()),
+            word_starts=np.append(0, sharers.cumsum()).astype(np.int32),
             word_films=films[order],
             word_values=self.film_values[order],
         )

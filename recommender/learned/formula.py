@@ -25,7 +25,10 @@ class Member(NamedTuple):
 
 
 class Signals(NamedTuple):
-    """What is known of each film, whoever asks. Those that need a time are 0 without one."""
+    """What is known of each film, whoever asks. Those that need a time are 0 without one.
+
+    The arrays are float32, whose exponentials are several times quicker than float64's.
+    """
 
     liking: np.ndarray  # the share of users who like it
     fame: np.ndarray  # the log of how many times over it has the ratings of a famous film
@@ -47,11 +50,12 @@ def mix_for(member: Member, timeless: Blend, timely: Blend) -> Mix:
     values = _between(timeless, experience)
     if np.any(timeliness):
         values += np.expand_dims(timeliness, -1) * (_between(timely, experience) - values)
-    mix = Mix(*np.moveaxis(values, -1, 0))
+    # Unlike NumPy's own scalars, plain floats do not widen the float32 signals.
+    mix = Mix(*(values.tolist() if values.ndim == 1 else np.moveaxis(values, -1, 0)))
     return mix._replace(
         audience=member.mainstream * mix.audience,
         liked=member.mainstream * mix.liked,
-        slow_trend=member.mainstream * mix.slow_trend,
+        slow_trend=member.mainstream**2 * mix.slow_trend,
     )
 
 

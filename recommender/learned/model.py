@@ -228,7 +228,8 @@ class Learned(Model):
     def _signals(self) -> Signals:
         popularity = self.arrays["popularity"]
         famous = max(popularity.max(initial=0) / SETTINGS.famous, SETTINGS.few_ratings)
-        return Signals(self.arrays["liking"], fame=np.log((popularity / famous).clip(1)))
+        fame = np.log((popularity / famous).clip(1))
+        return Signals(self.arrays["liking"].astype(np.float32), fame.astype(np.float32))
 
     @cached_property
     def _best_liking(self) -> float:

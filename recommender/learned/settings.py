@@ -50,7 +50,7 @@ class Learning(NamedTuple):
     closeness: float = 1.0  # the extra weight of two films rated one after the other
     sharpness: float = 0.4  # the weights are raised to the power of 1 + this
     flatness: float = 0.0  # from 0 to 1: how far a middling rating counts as a plain viewing
-    watch: float = 0.7  # what a watch with no stars counts for, beside 1 for four stars
+    watch: float = 0.8  # what a watch with no stars counts for, beside 1 for four stars
 
 
 class HalfLives(NamedTuple):
@@ -60,8 +60,8 @@ class HalfLives(NamedTuple):
     slow: float = 60.0  # suits people who are new to the site
 
 
-_SHORT_LINKS = Mix(ridge=1.0, audience=1.2, next=0.04, alike=0.08, kind=0.04, words=0.03, facts=2.0)
-_LONG_LINKS = Mix(ridge=1.0, audience=0.06, next=0.4, alike=0.04, kind=0.04, words=0.02, facts=1.0)
+_SHORT_LINKS = Mix(ridge=1.0, audience=1.2, next=0.04, alike=0.08, kind=0.04, words=0.03, facts=4.0)
+_LONG_LINKS = Mix(ridge=1.0, audience=0.06, next=0.4, alike=0.04, kind=0.04, words=0.02, facts=1.35)
 _TIMELESS = Blend(
     _SHORT_LINKS._replace(liked=0.1, fame=0.24, stars=0.7),
     _LONG_LINKS._replace(liked=0.015, fame=0.2, stars=0.5),
@@ -127,7 +127,7 @@ class Settings:
     max_sharers: int = 1000  # and past this many, nothing
     facts_penalty: float = 20
     appeal_power: float = 0.6  # how an unrated film's weights grow with its expected likes
-    max_guessed: int = 8192  # so many of the most promising films get vectors from their facts
+    max_guessed: int = 4096  # so many of the most promising films get vectors from their facts
 
     # Time.
     backlog: float = 0.25  # what a member's first day of ratings counts for in the quick trend
@@ -144,7 +144,8 @@ class Settings:
     calendar_films: int = 4000
     calendar_solved: int = 1000
     calendar_ratings: int = 800_000
-    variety: float = 0.05  # 10% more distinct films are worth 0.5% of the lists' quality
+    variety: float = 0.04  # 10% more distinct films are worth 0.4% of the lists' quality
+    least_fame: float = 0.19  # a smaller discount of fame would make lists too much alike
 
 
 SETTINGS = Settings()

@@ -20,13 +20,14 @@ SHORTLIST = 80
 SPREADS = {"audience": 0.8, "next": 0.8, "liked": 0.8, "fame": 0.08, "stars": 0.7}
 # What is tried in place of the default way of learning, one field after another.
 ALTERNATIVES = {
-    "flatness": (1.0,),
+    "flatness": (0.5, 1.0),
     "penalty": (0.4, 2.5),
     "closeness": (0.0, 2.5),
     "sharpness": (0.15,),
-    "watch": (0.4, 1.0),
+    "watch": (0.5, 1.0),
 }
-FAME_CHANGES = (0, -0.03, 0.03, 0.06)
+FAME_CHANGES = (0, 0.04, 0.08)
+CAUTION = 40  # such a change must gain this many times its size, over the users who show it
 SIGNIFICANT = 1.5  # standard errors by which an alternative must be better
 
 
@@ -69,20 +70,21 @@ def choose(ratings: Ratings, content: Content, neighbors: int, progress: Progres
 
 
 def _with_variety(shortlists: Shortlists, blend: Blend) -> Blend:
-    """Return the blend with the discount of fame that best trades accuracy for varied lists."""
+    """Return the blend with fame discounted further, if that costs little for more varied lists."""
 
-    def merit(candidate: Blend) -> float:
-        scores = _scores(shortlists, candidate)
+    def shifted(change: float) -> Blend:
+        fames = (max(float(mix.fame), SETTINGS.least_fame) + change for mix in blend)
+        return Blend(*(mix._replace(fame=fame) for mix, fame in zip(blend, fames, strict=True)))
+
+    def merit(change: float) -> float:
+        scores = _scores(shortlists, shifted(change))
         order = fitting.ranking(shortlists, scores)[:, : holdout.LENGTH]
         listed = np.take_along_axis(shortlists.films, order, 1)[shortlists.tasks == "random"]
-        quality = fitting.gains(shortlists, scores).mean() + 1e-9
-        return float(np.log(quality) + SETTINGS.variety * np.log(len(np.unique(listed))))
+        quality = np.log(fitting.gains(shortlists, scores).mean() + 1e-9)
+        variety = SETTINGS.variety * np.log(len(np.unique(listed)))
+        return float(quality + variety - CAUTION * change / len(listed))
 
-    candidates = [
-        Blend(*(mix._replace(fame=max(float(mix.fame) + change, 0)) for mix in blend))
-        for change in FAME_CHANGES
-    ]
-    return max(candidates, key=merit)
+    return shifted(max(FAME_CHANGES, key=merit))
 
 
 def _cases(sample: Sample, user: int, rng: np.random.Generator) -> Iterator[Case]:

@@ -181,11 +181,13 @@ def test_the_trend_by_hand():
         trend = trend.counting(films[part], times[part], np.ones(13)[part])
     moment = trend.at(NOW)
     quick, slow = np.array([2 - 1.2, 4 - 1.2, 0]), np.array([4 - 1.2, 4 - 1.2, 0])
-    np.testing.assert_allclose(moment.quick_trend, quick / (2.8 + 2))
-    np.testing.assert_allclose(moment.slow_trend, slow / (2.8 + 2))
-    np.testing.assert_allclose(np.exp(moment.lift), (quick + 0.3) / (np.array([1.2, 2.1, 1.2])))
+    np.testing.assert_allclose(moment.quick_trend, quick / (2.8 + 2), rtol=1e-6)
+    np.testing.assert_allclose(moment.slow_trend, slow / (2.8 + 2), rtol=1e-6)
+    np.testing.assert_allclose(
+        np.exp(moment.lift), (quick + 0.3) / np.array([1.2, 2.1, 1.2]), rtol=1e-6
+    )
     assert moment.people.tolist() == [0, 4, 0]
-    np.testing.assert_allclose(trend.at(NOW + DAY).quick_trend, [0, 0.8 / 2.8, 0])
+    np.testing.assert_allclose(trend.at(NOW + DAY).quick_trend, [0, 0.8 / 2.8, 0], rtol=1e-6)
 
 
 def test_weights_from_shared_people_by_hand():

@@ -1,9 +1,9 @@
 """The mapping from callers' ids, integers or strings, to positions in a model's arrays."""
 
+import struct
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from operator import index
 
 import numpy as np
 
@@ -67,8 +67,8 @@ class Index:
         wanted = id_list(ids)
         if searchable:
             # Searching spares every web process a dictionary of the whole catalogue.
-            with suppress(TypeError, OverflowError):
-                return self._search(np.fromiter(map(index, wanted), np.int64, len(wanted)))
+            with suppress(struct.error):  # raised unless all are 64-bit integers
+                return self._search(np.frombuffer(struct.pack(f"{len(wanted)}q", *wanted), "i8"))
         return np.array([self._table.get(_plain(value), -1) for value in wanted], np.intp)
 
     def _search(self, wanted: np.ndarray) -> np.ndarray:

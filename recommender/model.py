@@ -233,10 +233,9 @@ class Model(ABC):
         arguments hold for all of them.
         """
         members = list(ratings)
-        watches, refusals = (
-            [()] * len(members) if films is None else list(films)
-            for films in (watched, not_interested)
-        )
+        nothing: list[tuple[Id, ...]] = [()] * len(members)
+        watches = list(nothing if watched is None else watched)
+        refusals = list(nothing if not_interested is None else not_interested)
         if not len(members) == len(watches) == len(refusals):
             raise ValueError("watched and not_interested need one entry for each member.")
         recommend = partial(

@@ -6,6 +6,7 @@ Indexes are unsigned where speed matters, which spares numba its test for negati
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 import numba
@@ -14,12 +15,9 @@ import numpy as np
 Result = TypeVar("Result")
 
 # Without reference counts (_nrt), threads do not contend for the arrays that they share.
-_OPTIONS: dict[str, bool | str] = {
-    "nogil": True,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "_nrt": False,
-}
+_njit: Callable[..., Callable] = partial(
+    numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False
+)
 
 
 def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
@@ -28,15 +26,14 @@ def kernel(function: Callable[..., Result]) -> Callable[..., Result]:
     numba keeps it in NUMBA_CACHE_DIR, else beside the source, else in the user's cache folder.
     """
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return _njit(function, cache=True)
     except RuntimeError:  # none of the three can be written
-        return numba.njit(**_OPTIONS)(function)
+        return _njit(function)
 
 
 def helper(function: Callable[..., Result]) -> Callable[..., Result]:
     """Compile a function that only kernels call."""
-    options = _OPTIONS | {"no_cpython_wrapper": True}
-    return numba.njit(**options)(function)
+    return _njit(function, no_cpython_wrapper=True)
 
 
 def read_only(array: np.ndarray, dtype: type) -> np.ndarray:

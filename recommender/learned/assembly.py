@@ -34,7 +34,7 @@ class Choices(NamedTuple):
     def blends(self) -> tuple[Blend, Blend]:
         """Return the timeless and the timely blend, with a default for one that is not chosen."""
         timeless = self.timeless or SETTINGS.timeless
-        sums = np.add(timeless, SETTINGS.timely_extras).tolist()
+        sums = (np.array(timeless) + np.array(SETTINGS.timely_extras)).tolist()
         return timeless, self.timely or Blend(*(Mix(*values) for values in sums))
 
 

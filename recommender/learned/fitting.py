@@ -35,12 +35,12 @@ def fit(
     targets = (shortlists.hits * _case_weights(shortlists)[:, None]).astype(np.float32)
     totals, experience = targets.sum(axis=1, keepdims=True), shortlists.member.experience
     # A move is (short, long) x (each coefficient, and last the focus), in spreads.
-    shape = 2, len(columns) + 1
+    shape, start = (2, len(columns) + 1), np.array(default)
 
     def blend_at(moves: np.ndarray) -> Blend:
         change = np.zeros((2, len(Mix._fields)))
         change[:, columns] = moves[:, :-1] * list(spreads.values())
-        values = np.where(IS_EXPONENT, (default + change).clip(0), default * np.exp(change))
+        values = np.where(IS_EXPONENT, (start + change).clip(0), start * np.exp(change))
         return Blend(*(Mix(*row) for row in values.round(6).tolist()))
 
     def logits_at(moves: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ MOST_RATED, OTHERS = 5000, 3000  # films to learn from; the others are a sample
 TRUSTED = 30  # with this many ratings, a film's mean and vectors count half
 BEST_LIKED = 50  # films that set the scale of the guessed weights
 SCALING_USERS = 100  # and users
+LAST_YEAR = 0.99  # the data is taken to end with the year whose films complete this share of it
 FEATURE_PENALTY = 4
 ROUNDS = 8
 # Where no rated film has public votes, these hold: the votes of a very famous film, the power of
@@ -49,13 +50,15 @@ def fit(
     # Obscure films say little of means and vectors, but all films count toward appeal.
     trust = counts[films] / (counts[films] + TRUSTED)
     shares = np.where(films < MOST_RATED, 1.0, step)
+    # A film that came out after most of the ratings were made has had no chance to show its appeal.
+    shares[content.years[films] > yardsticks.last_year] = 0
 
     features = facts.features(content, films, yardsticks)
     owners, all_words, values = content.entries(films)
     words, columns = np.unique(all_words, return_inverse=True)
     word_matrix = sp.csr_array((values, (owners, columns)), shape=(len(films), len(words)))
     feature_weights = np.zeros((features.shape[1], targets.shape[1]))
-    usual_appeal = np.average(log_appeal, weights=shares) if len(films) else np.log(floor)
+    usual_appeal = np.average(log_appeal, weights=shares) if shares.any() else np.log(floor)
     _set_expectations(feature_weights, yardsticks, usual_appeal, factors.means[-1])
     word_weights = np.zeros((len(words), targets.shape[1]), np.float32)
     for part, weights in (slice(facts.MEAN), shares), (slice(facts.MEAN, None), trust):
@@ -70,11 +73,14 @@ def fit(
 
 def _yardsticks(content: Content, counts: np.ndarray, liking: np.ndarray) -> Yardsticks:
     best = np.argsort(-liking, kind="stable")[:BEST_LIKED]
-    years = content.years[: len(counts)]
+    years, last_year = content.years[: len(counts)], 2100.0
+    if years.any():
+        weights = counts * (years > 0)
+        last_year = float(np.quantile(years, LAST_YEAR, weights=weights, method="inverted_cdf"))
     has_likes = bool(liking.any())
     return Yardsticks(
         most_votes=float(content.votes.max(initial=0)) or FAMOUS_VOTES,
-        last_year=float(np.quantile(years[years > 0], 0.98)) if years.any() else 2100.0,
+        last_year=last_year,
         top_liking=float(liking[best].mean()) if has_likes else 0.1,
         top_size=0.0,
         ratings_per_liking=float(counts.sum() / liking.sum() if has_likes else SETTINGS.crowd),

@@ -60,7 +60,7 @@ class HalfLives(NamedTuple):
     slow: float = 60.0  # suits people who are new to the site
 
 
-_SHORT_LINKS = Mix(ridge=1.0, audience=1.2, next=0.04, alike=0.08, kind=0.04, words=0.03, facts=4.0)
+_SHORT_LINKS = Mix(ridge=1.0, audience=1.2, next=0.04, alike=0.08, kind=0.04, words=0.03, facts=3.0)
 _LONG_LINKS = Mix(ridge=1.0, audience=0.06, next=0.4, alike=0.04, kind=0.04, words=0.02, facts=1.35)
 _TIMELESS = Blend(
     _SHORT_LINKS._replace(liked=0.1, fame=0.24, stars=0.7),

@@ -30,7 +30,7 @@ def train(
     """Describe the films, make the choices that depend on the data, and assemble the model."""
     neighbors, solved = neighbors or SETTINGS.neighbors, solved or solved_films(ratings)
     unrated = {film.item: film for film in films}
-    rated = [unrated.pop(item, None) or Film(item) for item in ratings.items.tolist()]
+    rated = [unrated.pop(item, Film(item)) for item in ratings.items.tolist()]
     items = np.concatenate([ratings.items, id_array(unrated)])
     content = Content.of([*rated, *unrated.values()])
     choices = tuning.choose(ratings, content, neighbors, stage(progress, 0.02, 0.3))

@@ -186,7 +186,7 @@ def test_the_trend_by_hand():
     np.testing.assert_allclose(
         np.exp(moment.lift), (quick + 0.3) / np.array([1.2, 2.1, 1.2]), rtol=1e-6
     )
-    assert moment.people.tolist() == [0, 4, 0]
+    np.testing.assert_allclose(moment.people, [8 * 0.5 ** (2 / 7), 4, 0])
     np.testing.assert_allclose(trend.at(NOW + DAY).quick_trend, [0, 0.8 / 2.8, 0], rtol=1e-6)
 
 

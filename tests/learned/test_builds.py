@@ -83,10 +83,10 @@ def test_the_newest_rating_counts_most_only_where_the_data_has_times(sample, sam
 
 
 def test_validation_moves_away_from_a_bad_default(sample, sample_model, monkeypatch):
-    bad = SETTINGS.timeless._replace(long=SETTINGS.timeless.long._replace(fame=0.7))
+    bad = SETTINGS.timeless._replace(long=SETTINGS.timeless.long._replace(stars=6))
     monkeypatch.setitem(vars(SETTINGS), "timeless", bad)
     retuned = recommender.train(sample)
-    assert retuned.info["blends"]["timeless long"]["fame"] < 0.6
+    assert retuned.info["blends"]["timeless long"]["stars"] < 5
     assert retuned.info["validation"] > 0.85 * sample_model.info["validation"]
 
 

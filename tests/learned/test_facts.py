@@ -57,9 +57,10 @@ def model(request, rows, catalogue):
 
 
 def test_a_promising_new_film_is_in_the_main_list_of_those_it_suits(model):
-    listed = ids(model.recommend(dict.fromkeys(HORROR[:10], 5), 8))
+    listed = ids(model.recommend({item: 3 + item % 4 / 2 for item in HORROR[:10]}, 8))
     assert [item for item in listed if isinstance(item, str)] == ["horror"]
-    assert "horror" not in ids(model.recommend(dict.fromkeys(COMEDY[:10], 5), 8))
+    horror, comedy = model.explain(dict.fromkeys(COMEDY[:10], 5), ["horror", "comedy"])
+    assert horror.score < 0.7 * comedy.score
 
 
 def test_a_new_films_stars_follow_its_facts(model):

@@ -15,6 +15,10 @@ from tests.upgrades.store_site import PASSWORD, SECRET_KEY
 pytestmark = pytest.mark.slow
 
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
+MAKE_OPERATOR_SUPERUSER = """
+from django.contrib.auth.models import User
+User.objects.filter(username="operator").update(is_superuser=True)
+"""
 
 
 @dataclass
@@ -76,6 +80,10 @@ def test_every_key_reads_back_what_was_stored(upgraded):
     for name, answers in upgraded.facts["answers"].items():
         for path, then in answers.items():
             assert without_new_fields(upgraded.read(name, path), then) == then, (name, path)
+
+
+def test_a_file_of_top_lists_is_still_there_for_a_superuser(upgraded):
+    upgraded.host.python(MAKE_OPERATOR_SUPERUSER)  # the file holds members' lists
     file = upgraded.facts["top_lists"]
     assert upgraded.call("operator", file["path"]).text == file["text"]
 

@@ -20,16 +20,16 @@ class Listener:
 
     @classmethod
     def check(cls, host: str, port: int) -> Self:
-        """Raises OSError unless the address is this machine's and the port is free."""
+        """Return a listener, or raise OSError if the address is not ours or the port is in use."""
         host = host.strip("[]")
-        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        addresses = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(addresses, key=lambda each: each[0] != socket.AF_INET)
         # The web server would share a used port with another instance, and say nothing.
         socket.create_server(address, family=family).close()
         return cls(host, ipaddress.ip_address(address[0]), port)
 
     def names(self) -> list[str]:
-        """What to type in a browser, best first."""
+        """Return what to type in a browser, best first."""
         if not self.ip.is_unspecified:
             return list(dict.fromkeys(_bracket(each) for each in (self.name, str(self.ip))))
         families = {socket.AF_INET, socket.AF_INET6 if self.ip.version == 6 else socket.AF_INET}

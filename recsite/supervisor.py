@@ -89,7 +89,7 @@ class Supervisor:
         self._children[-1].start()
 
     def wait_for(self, condition: Callable[[], bool]) -> bool:
-        """False if a child ends first."""
+        """Wait until the condition holds, and return True. Return False if a child ends first."""
         while not condition():
             if not all(child.process.is_alive() for child in self._children):
                 return False

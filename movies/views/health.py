@@ -13,8 +13,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
 
 @require_safe
 def readyz(request: HttpRequest) -> JsonResponse:
-    found = health.check()
+    state = health.check()
     return JsonResponse(
-        {"status": found.status, "model_version": found.model_version, "problems": found.problems},
-        status=200 if found.ready else 503,
+        {"status": state.status, "model_version": state.model_version, "problems": state.problems},
+        status=200 if state.ready else 503,
     )

@@ -4,16 +4,19 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db import connection, transaction
 
 from movies.services.base import sql
 
+if TYPE_CHECKING:
+    import psycopg
+
 # SQLite has one writer, and one that waits looks again about this often at first.
 GAP_SECONDS = 0.027
-TURN_SECONDS = 0.1
+BATCH_SECONDS = 0.1
 _ROWS_PER_STATEMENT = 200
 _CACHE_KILOBYTES = 100_000
 _POSTGRESQL_EPOCH = 946_684_800
@@ -21,7 +24,10 @@ _COPY_START, _COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 
 
 class AdaptiveBatches:
-    """Short transactions with gaps between them. `size` adapts so that each takes one turn."""
+    """Splits a long write into short transactions, with gaps in which other writers get in.
+
+    `size` adapts so that each transaction takes about `BATCH_SECONDS`.
+    """
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -35,8 +41,8 @@ class AdaptiveBatches:
             started = time.monotonic()
             yield
             took = time.monotonic() - started
-        turn = TURN_SECONDS if connection.vendor == "sqlite" else 5 * TURN_SECONDS
-        self.size = max(100, int(self.size * min(1.5, max(0.5, turn / max(took, 1e-6)))))
+        target = BATCH_SECONDS if connection.vendor == "sqlite" else 5 * BATCH_SECONDS
+        self.size = max(100, int(self.size * min(1.5, max(0.5, target / max(took, 1e-6)))))
         self._free_at = time.monotonic() + GAP_SECONDS
 
     def slices(self, length: int) -> Iterator[slice]:
@@ -49,7 +55,7 @@ class AdaptiveBatches:
 
 @contextmanager
 def roomy_cache() -> Iterator[None]:
-    """For one large transaction, which would overflow SQLite's 2 MB of pages again and again."""
+    """Enlarge SQLite's page cache for a large transaction, which would keep overflowing it."""
     if connection.vendor != "sqlite":
         yield
         return
@@ -62,13 +68,14 @@ def roomy_cache() -> Iterator[None]:
 
 
 def analyse(*tables: str) -> None:
-    """Until PostgreSQL gets round to this itself, it plans queries for the tables as they were."""
+    """Update PostgreSQL's statistics, or it plans queries for the tables as they were."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(tables)}")
 
 
-def insert(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+def insert(table: str, columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Add rows to a table by the quickest way that the database has."""
     target = f"{table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
@@ -80,7 +87,7 @@ def insert(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) ->
 
 
 def insert_ratings(rows: np.ndarray) -> None:
-    """`rows` is int64, (n, 4): rater, film, half stars, and Unix seconds or 0."""
+    """Add ratings. `rows` is int64, (n, 4): rater, film, half stars, and Unix seconds or 0."""
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             dated = rows[:, 3] != 0
@@ -95,8 +102,8 @@ def insert_ratings(rows: np.ndarray) -> None:
             )
 
 
-def _insert_values(target: str, selected: str, width: int, cells: list[Any]) -> None:
-    """Many rows to a statement, and OR FAIL, which spares SQLite a journal for each statement."""
+def _insert_values(target: str, selected: str, width: int, cells: list[object]) -> None:
+    """Insert many rows with each statement. OR FAIL spares SQLite a journal for each."""
     row = f"({', '.join('?' * width)})"
     for batch in sql.batches(cells, width * _ROWS_PER_STATEMENT):
         values = ", ".join([row] * (len(batch) // width))
@@ -104,8 +111,8 @@ def _insert_values(target: str, selected: str, width: int, cells: list[Any]) -> 
         connection.connection.execute(statement, batch)
 
 
-def _copy_ratings(cursor: Any, rows: np.ndarray, dated: bool) -> None:
-    """In COPY's binary form: each row is its number of fields, then each one's size and value."""
+def _copy_ratings(cursor: "psycopg.Cursor", rows: np.ndarray, dated: bool) -> None:
+    """Send rows in COPY's binary form: the number of fields, then each one's size and value."""
     if not len(rows):
         return
     kinds = {"rater_id": ">i8", "movie_id": ">i8", "half_stars": ">i2"}

@@ -1,23 +1,26 @@
 """Plain SQL, for the paths where building ORM queries costs more than running them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection
 
+T = TypeVar("T")
 
-def rows(query: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+
+def rows(query: str, params: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+    """Return all of a query's rows. Only the query knows the types of its columns."""
     with connection.cursor() as cursor:
         cursor.execute(query, params)
         return cursor.fetchall()
 
 
-def execute_many(query: str, params: Sequence[Sequence[Any]]) -> None:
+def execute_many(query: str, params: Sequence[Sequence[object]]) -> None:
     if params:
         with connection.cursor() as cursor:
             cursor.executemany(query, params)
 
 
-def batches(values: Sequence[Any], size: int = 5000) -> list[Sequence[Any]]:
-    """Slices that stay under a statement's limit on parameters."""
+def batches(values: Sequence[T], size: int = 5000) -> list[Sequence[T]]:
+    """Return slices that stay under a statement's limit on parameters."""
     return [values[start : start + size] for start in range(0, len(values), size)]

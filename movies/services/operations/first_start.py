@@ -15,7 +15,7 @@ def needs_model() -> bool:
 
 
 def agree_on_secret_key() -> bool:
-    """Note this host's key in the database. False if another was there."""
+    """Note this host's key in the database, and return False if another one was there."""
     mine = salted_hmac("secret key", "", algorithm="sha256").hexdigest()
     before = Site.load().secret_key_digest
     Site.change(secret_key_digest=mine)

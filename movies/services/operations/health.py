@@ -24,6 +24,7 @@ class Health:
 
 
 def check() -> Health:
+    """Try the database, the model, the cache and the workers."""
     try:
         snapshot = snapshots.current()
         ready = rankers.find(snapshot) is not None or not crowd.total_ratings()

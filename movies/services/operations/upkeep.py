@@ -40,6 +40,7 @@ ROUNDS_PER_SWEEP = 100
 
 
 def show_life() -> None:
+    """Note that a worker is up, so that web processes send it messages."""
     Site.change(worker_seen_at=Now())
 
 

@@ -66,17 +66,17 @@ def put_back(path: Path) -> Path | None:
     with _draft_of(live) as draft:
         with open_backup(path) as backup, closing(sqlite3.connect(draft)) as copy:
             backup.backup(copy)
-        kept = None
+        old_copy = None
         if live.exists():
             _refuse_if_in_use(live)
-            kept = live.with_name(f"before-restore-{_now()}-{draft.stem[-4:]}.sqlite3")
+            old_copy = live.with_name(f"before-restore-{_now()}-{draft.stem[-4:]}.sqlite3")
         for suffix in ("-wal", "-shm", "-journal", ""):
             with suppress(FileNotFoundError):
                 part = Path(f"{live}{suffix}")
                 # A log left beside the new file would be played into it.
-                shutil.move(part, f"{kept}{suffix}") if kept else part.unlink()
+                shutil.move(part, f"{old_copy}{suffix}") if old_copy else part.unlink()
         draft.replace(live)
-    return kept
+    return old_copy
 
 
 def _refuse_if_in_use(live: Path) -> None:
@@ -91,7 +91,7 @@ def _refuse_if_in_use(live: Path) -> None:
 
 @contextmanager
 def _draft_of(target: Path) -> Iterator[Path]:
-    """An empty file beside the target, readable by its owner only."""
+    """Yield an empty file beside the target, readable by its owner only."""
     handle, name = tempfile.mkstemp(".part", f".{target.name}-", target.parent)
     os.close(handle)
     try:

@@ -17,7 +17,7 @@ REPORT_EVERY_ROWS = 50_000
 
 
 def into_postgresql(path: Path, progress: Callable[[float], None]) -> int:
-    """Both sides must have had the same migrations. Returns the number of rows."""
+    """Copy every row, and return how many. Both sides must have had the same migrations."""
     quote = connection.ops.quote_name
     models = {
         model._meta.db_table: model
@@ -47,7 +47,7 @@ def into_postgresql(path: Path, progress: Callable[[float], None]) -> int:
 
 
 def _copy(backup: sqlite3.Connection, model: type[Model], done: int) -> Iterator[int]:
-    """PostgreSQL reads SQLite's spelling of times, booleans and JSON as it stands."""
+    """Copy one table, yielding the count so far. PostgreSQL reads SQLite's values as they are."""
     quote = connection.ops.quote_name
     table = quote(model._meta.db_table)
     columns = ", ".join(quote(str(field.column)) for field in model._meta.concrete_fields)

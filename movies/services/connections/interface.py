@@ -5,18 +5,21 @@ Every method raises `web.Failure`, in words that are fit to show, if it gets no 
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self
+from typing import Self, TypeVar
 
 from movies.formats.facts import OutsideFilm
 from movies.services.base import web
 
+T = TypeVar("T")
+
 MAX_FILMS = 200_000  # that one account may list
-# A library up to this size is always read whole. Of a larger one, a sync reads the newest few.
-SMALL_LIBRARY = 2000
-NEWEST = 100
+PAGE_SIZE = 1000
+MAX_POSTER_BYTES = 8 * 2**20
+PRODUCT = "Double Feature"  # as the services list it among an account's devices
+CODE_EXPIRED = "That code has expired. Start again for a new one."
 
 
 @dataclass(frozen=True)
@@ -95,12 +98,6 @@ class Listing:
     is_scanning: bool = False
 
 
-@dataclass(frozen=True)
-class Image:
-    content: bytes
-    media_type: str
-
-
 class MediaServer(Service):
     """A service that holds films, and knows who has played them."""
 
@@ -122,14 +119,14 @@ class MediaServer(Service):
 
     @abstractmethod
     def touched(self, account_id: str) -> Mapping[str, Copy]:
-        """Return at least the copies that an account has played, rated or made favourites."""
+        """Return the copies that an account has played or liked, without listing all the rest."""
 
     @abstractmethod
     def describe(self, account_id: str, keys: Collection[str]) -> dict[str, OutsideFilm]:
         """Return the films of copies that this connection has just listed, by key."""
 
     @abstractmethod
-    def poster(self, key: str, name: str, width: int) -> Image:
+    def poster(self, key: str, name: str, width: int) -> web.Answer:
         """Fetch a copy's poster. `name` is its `Copy.poster`."""
 
     @abstractmethod
@@ -145,3 +142,23 @@ class MediaServer(Service):
 def digest(*values: object) -> str:
     """Return a short text that changes when any of the values does."""
     return hashlib.blake2s(repr(values).encode(), digest_size=8).hexdigest()
+
+
+def read_pages(
+    page: Callable[[int, int], tuple[dict[str, T], int]], most: int | None = None
+) -> tuple[dict[str, T], int]:
+    """Return a list's items by key, and how many the server says that there are.
+
+    `page` takes a start and a size, and returns the same two things for that part of the list.
+    """
+    items: dict[str, T] = {}
+    start = 0
+    while True:
+        more, total = page(start, most or PAGE_SIZE)
+        had = len(items)
+        items |= more
+        start += len(more)  # a server may send fewer than it was asked for
+        if max(total, len(items)) > MAX_FILMS:
+            raise web.Failure(f"The server lists more than the limit of {MAX_FILMS:,} films.")
+        if most or start >= total or len(items) == had:
+            return items, total

@@ -91,3 +91,8 @@ class Link(Status):
 
     def __str__(self) -> str:
         return f"{self.account_name} on {self.server}"
+
+    @property
+    def trouble(self) -> str:
+        """Why it is not syncing. A server has a problem only if none of its links is working."""
+        return self.problem or self.server.problem

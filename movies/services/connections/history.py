@@ -47,6 +47,15 @@ class Statement:
         return self.order > earlier.order
 
 
+@dataclass(frozen=True)
+class Totals:
+    """How many films a link can play, and how much it has brought in."""
+
+    playable: int
+    plays: int
+    ratings: int
+
+
 def bring_in(link: Link, statements: Iterable[Statement]) -> None:
     """Write what is new among these. Of several about one film, the latest counts."""
     batch = link.history
@@ -75,6 +84,12 @@ def brought_in(link: Link) -> QuerySet[ImportChange]:
     """Return the plays and ratings that a link has written, the latest first."""
     changes = ImportChange.objects.filter(batch=link.history_id).written()
     return changes.order_by(F("at").desc(nulls_last=True), "-pk")
+
+
+def totals(link: Link) -> Totals:
+    changes = brought_in(link)
+    playable = link.playable.exclude(movie=None).values("movie").distinct().count()
+    return Totals(playable, changes.filter(kind=PLAY).count(), changes.filter(kind=RATING).count())
 
 
 def reopen(rater: Rater, name: str) -> Import:

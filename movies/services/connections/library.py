@@ -132,7 +132,7 @@ def _doubt(link: Link, account: Account, listing: Listing, held: int, missing: i
     has_lasted = link.short_since and timezone.now() > link.short_since + BELIEVE_LOSS_AFTER
     if is_usual or has_lasted:
         return ""
-    return f"The server no longer lists {missing:,} of {held:,} films. {stay} unless that lasts a day."
+    return f"The server has lost {missing:,} of {held:,} films. {stay} unless that lasts a day."
 
 
 def _store_playable(link: Link, before: set[int], after: set[int]) -> None:

@@ -7,7 +7,7 @@ from tempfile import NamedTemporaryFile
 from django.conf import settings
 
 from movies.errors import NotFound, UserError
-from movies.models import Link, Rater
+from movies.models import LibraryItem, Link, Rater
 from movies.services.base import caching, web
 from movies.services.connections import kinds
 
@@ -17,18 +17,19 @@ FETCH_SECONDS = 2
 REST_SECONDS = 120
 KEEP_SECONDS = 30 * 24 * 3600
 # Nothing else is passed on: an SVG or a page could run a script on this site.
-SUFFIXES = {"image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp"}
+MEDIA_TYPES = {".jpg": "image/jpeg", ".png": "image/png", ".webp": "image/webp"}
+SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 NO_POSTER = "There is no such poster."
 
 
 def file_for(rater: Rater, item_id: int) -> Path:
     """Return the stored poster of an item that this member can play, and fetch it if need be."""
-    link = Link.objects.filter(rater=rater, playable=item_id).select_related("server").first()
-    item = link.playable.exclude(poster="").filter(pk=item_id).first() if link else None
-    if link is None or item is None:
+    item = LibraryItem.objects.exclude(poster="").filter(pk=item_id).first()
+    link = item.links.filter(rater=rater).select_related("server").first() if item else None
+    if item is None or link is None:
         raise NotFound(NO_POSTER)
     stem = _folder() / f"{item.pk}-{item.version}"
-    for suffix in SUFFIXES.values():
+    for suffix in MEDIA_TYPES:
         if stem.with_suffix(suffix).exists():
             return stem.with_suffix(suffix)
     answer = _fetch(link, item.key, item.poster)

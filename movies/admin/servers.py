@@ -1,0 +1,85 @@
+"""The page on which staff add servers, and see how each is doing.
+
+It is not a stock change form, which would hold the database's lock while a server is asked.
+"""
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+
+from movies.admin.base import ReadOnlyAdmin
+from movies.errors import InvalidInput, UserError
+from movies.models import Server
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
+from movies.services.base.inputs import as_id
+from movies.services.connections import servers, syncing
+from movies.services.connections.kinds import KINDS
+
+
+@admin.register(Server)
+class ServersPage(ReadOnlyAdmin):
+    def get_urls(self) -> list[URLPattern]:
+        page = self.admin_site.admin_view(self.changelist_view)
+        return [
+            path("", page, name="movies_server_changelist"),
+            path("add/", page, name="movies_server_add"),
+        ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
+        permissions.require(request.user, Action.MANAGE_SERVERS)
+        status, url = 200, request.POST.get("url", "")
+        if request.method == "POST":
+            try:
+                messages.success(request, _act(request))
+                return redirect("admin:movies_server_changelist")
+            except UserError as error:
+                messages.error(request, str(error))
+                status = error.status
+        context = {
+            **self.admin_site.each_context(request),
+            "title": "Servers",
+            "kinds": KINDS,
+            "servers": [
+                (server, KINDS[server.kind], servers.film_count(server), syncing.is_under_way(server))
+                for server in Server.objects.prefetch_related("links__rater__user")
+            ],
+            "typed": request.POST,
+            # An address that was refused for the token in it is not shown again.
+            "typed_url": "" if "server" in request.POST or {"?", "@"} & set(url) else url,
+        }
+        return TemplateResponse(request, "admin/servers.html", context, status=status)
+
+
+def _act(request: HttpRequest) -> str:
+    """Do what the posted form asks, and return what to say of it."""
+    form = request.POST
+    if form.get("action") == "add":
+        server = servers.add(form.get("kind", ""), form.get("url", ""))
+        return (
+            f"{server} answers: {KINDS[server.kind].label} {server.version}."
+            " Its films come in when the first member links an account, under Connections."
+        )
+    server = servers.get(as_id(form.get("server", "")) or 0)
+    match form.get("action"):
+        case "save":
+            url = form.get("url", server.url)
+            if servers.is_move(server, url):
+                permissions.require(request.user, Action.MOVE_SERVERS)
+            servers.change(
+                server,
+                name=form.get("name", ""),
+                url=url,
+                browser_url=form.get("browser_url", ""),
+                allows_log_in="allows_log_in" in form,
+            )
+            return f"{server} is saved."
+        case "sync":
+            syncing.request(server)
+            return f"A sync of {server} is queued."
+        case "remove":
+            servers.remove(server)
+            return f"{server} is removed. Its films stay, and members keep what it brought them."
+    raise InvalidInput("The action must be add, save, sync or remove.")

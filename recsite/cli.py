@@ -25,6 +25,7 @@ NEED_A_SITE = {
     "rebuild",
     "recommend",
     "similar",
+    "sync",
     "top_lists",
 }
 

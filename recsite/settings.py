@@ -53,6 +53,8 @@ WIKIPEDIA_URL = env.str("RECSITE_WIKIPEDIA_URL", "https://en.wikipedia.org/w/api
 CONTACT = env.parse(
     "RECSITE_CONTACT", "", lambda text: quote(text, safe="@:/+"), "a mail or web address"
 )
+SYNC_MINUTES = env.float("RECSITE_SYNC_MINUTES", 5)
+PLEX_TV_URL = env.str("RECSITE_PLEX_TV_URL", "https://plex.tv")
 TMDB_KEY = env.str("RECSITE_TMDB_KEY", "")
 TMDB_URL = env.str("RECSITE_TMDB_URL", "https://api.themoviedb.org/3")
 TMDB_IMAGE_URL = env.str("RECSITE_TMDB_IMAGE_URL", "https://image.tmdb.org/t/p")

@@ -43,7 +43,12 @@ class ServersPage(ReadOnlyAdmin):
             "title": "Servers",
             "kinds": KINDS,
             "servers": [
-                (server, KINDS[server.kind], servers.film_count(server), syncing.is_under_way(server))
+                (
+                    server,
+                    KINDS[server.kind],
+                    servers.film_count(server),
+                    syncing.is_under_way(server),
+                )
                 for server in Server.objects.prefetch_related("links__rater__user")
             ],
             "typed": request.POST,

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
+from django.urls import path
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -219,7 +220,11 @@ class Code(Endpoint):
     @operation("links.code", "Get a code to enter at a server")
     def post(self, id: int) -> LinkCode:
         pending = links.start(servers.get(id), self.rater)
-        return {"code": pending.code, "instructions": pending.instructions, "ticket": pending.ticket}
+        return {
+            "code": pending.code,
+            "instructions": pending.instructions,
+            "ticket": pending.ticket,
+        }
 
 
 class Links(Endpoint):
@@ -268,7 +273,21 @@ class Play(Endpoint):
     @operation("links.play", "Where I can play a film")
     def get(self, movie: str) -> WhereToPlay:
         [movie_id] = films.resolve([movie], snapshots.current().catalogue)
-        showing = playing.of_films(list(links.of(self.rater)), [movie_id]).get(movie_id)
+        showing = playing.of_films(playing.links_of(self.rater), [movie_id]).get(movie_id)
         if showing is None:
             raise NotFound("None of your linked accounts can play this film.")
         return {"server": showing.server, "url": showing.url}
+
+
+urlpatterns = [
+    path("servers/", Servers.as_view()),
+    path("servers/<int:id>/", OneServer.as_view()),
+    path("servers/<int:id>/sync/", SyncServer.as_view()),
+    path("me/servers/", LinkableServers.as_view()),
+    path("me/servers/<int:id>/code/", Code.as_view()),
+    path("me/links/", Links.as_view()),
+    path("me/links/<int:id>/", OneLink.as_view()),
+    path("me/links/<int:id>/sync/", SyncLink.as_view()),
+    path("me/links/<int:id>/history/", BroughtIn.as_view()),
+    path("me/play/<str:movie>/", Play.as_view()),
+]

@@ -211,6 +211,10 @@ class ImportChange(ManyAtOnce):
     def __str__(self) -> str:
         return f"{self.kind} by import {self.batch_id}"
 
+    @property
+    def stars(self) -> float | None:
+        return self.half_stars / 2 if self.half_stars else None
+
 
 class ImportChoice(models.Model):
     """A member's word that rows which name a film in this way are, or are not, this film."""

@@ -33,7 +33,16 @@ class Action:
 
 # Each maker is given a whole list's film ids, and returns an action for those that get one.
 ActionMaker = Callable[[Viewer, Sequence[int]], Mapping[int, Action]]
-ACTION_MAKERS: list[ActionMaker] = []
+
+
+def _play(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, Action]:
+    return {
+        movie_id: Action("connections/_play.html", {"url": copy.url, "server": copy.server})
+        for movie_id, copy in viewer.showings(movie_ids).items()
+    }
+
+
+ACTION_MAKERS: list[ActionMaker] = [_play]
 
 
 @dataclass
@@ -55,15 +64,16 @@ class Card:
     fits: Sequence[tuple[str, int]] = ()  # on a movie night: each person's name and percentage
 
 
-def plain(films: Sequence[CatalogueFilm]) -> list[Card]:
-    """Return cards with nothing of the viewer's on them."""
+def plain(films: Sequence[CatalogueFilm], own_posters: Mapping[int, str] = {}) -> list[Card]:
+    """Return cards with no rating or control. A media server's posters come before TMDB's."""
     art = showing.for_films([film.id for film in films])
+    posters = {movie_id: each.poster for movie_id, each in art.items()} | dict(own_posters)
     return [
         Card(
             film,
             str(film.id),
             f"/films/{film.id}/",
-            picture(film, art[film.id].poster if film.id in art else ""),
+            picture(film, posters.get(film.id, "")),
             " · ".join(filter(None, [str(film.year or ""), ", ".join(film.genres)])),
         )
         for film in films
@@ -118,9 +128,10 @@ def _personal(
     predicted: Mapping[int, float | None],
     why_query: str,
 ) -> list[Card]:
-    taste, cards = viewer.taste, plain(films)
+    taste, movie_ids = viewer.taste, [film.id for film in films]
+    showings = viewer.showings(movie_ids).items()
+    cards = plain(films, {movie_id: each.poster for movie_id, each in showings if each.poster})
     shows_averages = not taste.ratings and not viewer.likes_only
-    movie_ids = [film.id for film in films]
     summaries = crowd.summaries(movie_ids) if shows_averages else {}
     actions = [] if viewer.read_only else [make(viewer, movie_ids) for make in ACTION_MAKERS]
     for card in cards:

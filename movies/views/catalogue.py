@@ -80,7 +80,9 @@ def film(request: HttpRequest, movie_id: int) -> HttpResponse:
         "list": list_request,
         "card": card,
         "movie": get_object_or_404(Movie, pk=movie_id),
-        "picture": cards.picture(card.film, art.large_poster if art else ""),
+        "picture": cards.picture(card.film, art.large_poster)
+        if art and art.large_poster
+        else card.picture,
         "plot": art.plot if art else "",
         "summary": summary,
         "likes": sum(summary.spread[int(2 * DISLIKED) :]) if summary.spread else None,

@@ -18,7 +18,7 @@ from movies.services.lists.queries import Query
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.views import cards, responses
 from movies.views.lists import ListRequest
-from movies.views.rows import ROW_MAKERS
+from movies.views.rows import ROW_MAKERS, owned_films
 from movies.views.viewers import Viewer, as_rater, viewer_of
 
 FIRST_SCREEN = 12  # picks above the rows
@@ -64,8 +64,15 @@ def _page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     query = list_request.query
     # The page's script sends this header when it draws the page again after a rating.
     rows_shown = filter(None, map(as_id, request.headers.get("Rows-Shown", "").split(",")))
+    leads_with_owned = viewer.links and not request.GET.get("owned")
     page = front_page.build(
-        taste, query, ROW_MAKERS, rater=viewer.rater, on_screen=list(rows_shown), who=viewer.who
+        taste,
+        query,
+        ROW_MAKERS,
+        leading=owned_films if leads_with_owned else None,
+        rater=viewer.rater,
+        on_screen=list(rows_shown),
+        who=viewer.who,
     )
     picks = cards.of_entries(viewer, page.picks.entries, page.picks.method, reasons=True)
     welcome = not taste.is_personal and not viewer.read_only
@@ -76,6 +83,7 @@ def _page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         "has_more": page.picks.has_more,
         "first": picks[:FIRST_SCREEN],
         "rest": picks[FIRST_SCREEN:],
+        "leading_shelves": [_shelf(list_request, row) for row in page.leading_rows],
         "shelves": [_shelf(list_request, row) for row in page.rows],
         "has_dial": _has_dial(viewer, query),
         "current": recommending.share_of_current(taste, query),

@@ -1,12 +1,23 @@
 """The rows of For you. To add one, write a row maker and give it a place in ROW_MAKERS."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.urls import reverse
 
-from movies.services.lists import because_you_liked, recommending, trending, unrated_films
+from movies.services.lists import because_you_liked, owned, recommending, trending, unrated_films
 from movies.services.lists.front_page import Row, RowMaker, RowRequest
 from movies.services.ratings.raters import DEFAULT_METHOD
+
+
+def owned_films(request: RowRequest) -> Iterator[Row]:
+    """Make the row that leads the page for a member who has linked a media server."""
+    query = request.query_with_saved
+    conditions = [*query.filters.conditions, owned.condition(request.rater, True)]
+    query = replace(query, filters=replace(query.filters, conditions=conditions))
+    entries = recommending.recommend(request.taste, query).entries
+    note = "Your best picks among the films that you own."
+    yield Row("owned", "Ready to play", entries, note=note, more=f"{reverse('home')}?owned=true")
 
 
 def _watchlist(request: RowRequest) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Whoever is looking at a page: a member, or a visitor whose ratings are in the session."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -13,11 +14,12 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
-from movies.models import Rater
+from movies.models import Link, Rater
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.snapshots import Snapshot
+from movies.services.connections import playing
 from movies.services.lists import my_ratings
 from movies.services.ratings import film_states, marks, raters, ratings, scale, tastes, visitors
 from movies.services.ratings.film_states import FilmState
@@ -53,6 +55,15 @@ class Viewer:
     def taste(self) -> Taste:
         """The taste as it was when first read. This request's own changes do not alter it."""
         return self.read_taste()
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The member's accounts on media servers."""
+        return playing.links_of(self.rater) if self.rater else []
+
+    def showings(self, movie_ids: Sequence[int]) -> dict[int, playing.Showing]:
+        """Return where the member can play each of these films, if anywhere."""
+        return playing.of_films(self.links, movie_ids)
 
     def read_taste(self) -> Taste:
         return tastes.of(self.rater) if self.rater else visitors.taste(self.session)

@@ -14,7 +14,7 @@ WHO_MAY = [
     (r"(GET|POST) (recommendations|starters)/", EVERYONE),
     (r"\w+ (me|collections|nights)/.*", {"member", "staff"}),
     (r"\w+ (service|top-lists)/.*", {"service", "staff"}),
-    (r"\w+ (rebuilds|versions|raters|missing-films)/.*", {"staff"}),
+    (r"\w+ (rebuilds|servers|versions|raters|missing-films)/.*", {"staff"}),
 ]
 
 

@@ -19,7 +19,7 @@ from tests.support.sample import ALIEN, HEAT
 
 EVERYONE = {"visitor", "member", "service", "staff"}
 MEMBERS, SERVICES, STAFF = {"member", "staff"}, {"service", "staff"}, {"staff"}
-ONLY_THE_OWNER = set()
+ONLY_THE_OWNER = NOBODY_BY_DEFAULT = set()
 
 # Who gets in. The first pattern that fits a route counts, and `{}` stands for an argument.
 AUDIENCES = [
@@ -30,7 +30,10 @@ AUDIENCES = [
     (MEMBERS, "api/v1/me/* api/v1/nights/*"),
     (SERVICES, "api/v1/service/* api/v1/top-lists/*"),
     (STAFF, "api/v1/rebuilds/* api/v1/versions/* api/v1/raters/* api/v1/missing-films/"),
-    (STAFF, "api/v1/twins/*"),
+    (STAFF, "api/v1/twins/* api/v1/servers/*"),
+    (MEMBERS, "connections/* posters/{}/"),
+    (EVERYONE, "accounts/login/code/"),
+    (NOBODY_BY_DEFAULT, "accounts/login/servers/{}/"),
     (EVERYONE, "api/v1/movies/ api/v1/movies/{}/ api/v1/movies/{}/similar/ api/v1/similar/"),
     (EVERYONE, "api/v1/recommendations/ api/v1/starters/ api/v1/genres/ api/v1/collections/"),
     (

@@ -29,6 +29,7 @@ PASSWORDS_BY_PAIR = Limit("wrong passwords", 8, 15)
 PASSWORDS_BY_ADDRESS = Limit("wrong passwords from this address", 40, 15)
 PASSWORDS_BY_ACCOUNT = Limit("wrong passwords for this account", 100, 15)
 SIGN_UPS_BY_ADDRESS = Limit("sign-ups from this address", 40, 60)
+CODES_BY_ADDRESS = Limit("log-in codes for this address", 20, 15)
 MAILS_BY_ADDRESS = Limit("requests for mail from this address", 10, 60)
 MAILS_BY_RECIPIENT = Limit("requests for mail to this recipient", 3, 60)
 

@@ -43,6 +43,7 @@ class Action(Enum):
 
     OPEN_ADMIN = Rule("see the site's administration", _STAFF)
     INVITE = Rule("invite people", _STAFF)
+    MANAGE_SERVERS = Rule("connect servers", _STAFF)
     MANAGE_MODELS = Rule("rebuild or switch the model", _STAFF)
     KEEP_SITE_COLLECTIONS = Rule("keep the site's collections", _STAFF)
     SEE_DATASET_USERS = Rule("see the lists of a data set's users", _STAFF)
@@ -56,6 +57,8 @@ class Action(Enum):
     # Whoever can give rights can give them all to themselves.
     GIVE_RIGHTS = Rule("change anyone's rights", _STAFF, admins_only=True)
     EXPORT_MEMBERS_LISTS = Rule("export members' lists", _STAFF, admins_only=True)
+    # Whoever answers at a server's address gets the members' tokens, and can log in as them.
+    MOVE_SERVERS = Rule("change a server's address", _STAFF, admins_only=True)
 
     @property
     def scopes(self) -> tuple[str, ...]:

@@ -66,7 +66,9 @@ class Library:
         now, this_link = timezone.now(), Link.objects.filter(pk=link.pk)
         if doubt:
             # An empty list is never believed, so it does not start the wait.
-            this_link.update(listed_at=None, short_since=link.short_since or now if listed else None)
+            this_link.update(
+                listed_at=None, short_since=link.short_since or now if listed else None
+            )
         else:
             this_link.update(listed_at=now, short_since=None, rights=account.rights)
         return Reading(listing.copies, doubt)

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from django.db.models import Exists, OuterRef
 
-from movies.models import LibraryItem, Link
-from movies.services.connections.kinds import KINDS
+from movies.models import LibraryItem, Link, Rater
+from movies.services.connections.kinds import KINDS, MEDIA_SERVERS
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,11 @@ class Showing:
     server: str
     url: str  # opens the film in the server's own web app
     poster: str  # an address on this site, or empty
+
+
+def links_of(rater: Rater) -> list[Link]:
+    links = Link.objects.filter(rater=rater, server__kind__in=MEDIA_SERVERS)
+    return list(links.select_related("server"))
 
 
 def of_films(links: Sequence[Link], movie_ids: Sequence[int]) -> dict[int, Showing]:

@@ -34,6 +34,7 @@ HANDLERS = {
     "import": "movies.services.imports.job.run",
     "rematch": "movies.services.imports.rematching.run",
     "artwork": "movies.services.catalogue.artwork.job.run",
+    "sync": "movies.services.connections.syncing.run",
     "top_lists": "movies.services.top_lists.job.run",
 }
 HAND_BACK_SECONDS = 4

@@ -30,9 +30,11 @@ from movies.services.list_parameters.values import (
     Given,
     Parameter,
     RowIds,
+    Switch,
     Text,
     Whole,
 )
+from movies.services.lists import owned as owned_films
 from movies.services.lists.queries import FAME, Condition, of_fame
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.sharing import collections
@@ -289,3 +291,15 @@ def suitable_for(caller: Caller, viewer_age: int) -> Condition:
         return columns.age_rating.is_any_of(suitable)
 
     return Condition(f"Suitable for {f'age {viewer_age}' if viewer_age else 'all ages'}", mask)
+
+
+@each_applies(
+    Parameter(
+        "owned",
+        Switch(),
+        "True for only the films that your linked media server accounts can play, false for the"
+        " rest.",
+    )
+)
+def owned(caller: Caller, is_owned: bool) -> Condition:
+    return owned_films.condition(caller.rater, is_owned)

@@ -52,6 +52,7 @@ class FrontPage:
 
     picks: Listing
     rows: Sequence[Row] = ()
+    leading_rows: Sequence[Row] = ()  # these stand above the picks
 
 
 def build(
@@ -59,11 +60,16 @@ def build(
     query: Query,
     row_makers: Sequence[RowMaker],
     *,
+    leading: RowMaker | None = None,
     rater: Rater | None = None,
     on_screen: Sequence[int] = (),
     who: str = "you",
 ) -> FrontPage:
     """Return the page that the query asks for. An earlier row has the first choice of films."""
+    first = RowRequest(taste, rater, replace(query, n=ROW_LENGTH, offset=0), on_screen, who)
+    leading_rows = [row for row in leading(first) if row.entries] if leading else []
+    for row in leading_rows:
+        query = query.without(_ids(row.entries))
     unsaved = query.without(taste.watchlist)
     picks = recommending.recommend(taste, replace(unsaved, offset=0))
     one_row = replace(query, n=ROW_LENGTH, offset=0).without(_ids(picks.entries))
@@ -76,7 +82,7 @@ def build(
                 in_rows += _ids(row.entries)
     if query.offset:
         return FrontPage(recommending.recommend(taste, unsaved.without(in_rows)))
-    return FrontPage(picks, rows)
+    return FrontPage(picks, rows, leading_rows)
 
 
 def _ids(entries: Sequence[Entry]) -> Collection[int]:

@@ -6,6 +6,14 @@ import numpy as np
 
 from movies.models import LibraryItem, Link, Rater
 from movies.services.catalogue.snapshots import Snapshot
+from movies.services.lists.queries import Condition
+
+
+def condition(rater: Rater | None, is_owned: bool) -> Condition:
+    """Return the filter to what someone can play, or to the rest. Without a link they own none."""
+    if is_owned:
+        return Condition("Owned", lambda snapshot: mask(rater, snapshot))
+    return Condition("Not owned", lambda snapshot: ~mask(rater, snapshot))
 
 
 def mask(rater: Rater | None, snapshot: Snapshot) -> np.ndarray:

@@ -22,12 +22,14 @@ STEPS = [
     "movies.services.datasets.tasks.tidy_if_due",
     "movies.services.catalogue.artwork.schedule.start_if_due",
     "movies.services.imports.rematching.start_if_due",
+    "movies.services.connections.syncing.start_if_due",
 ]
 # These delete what has had its time, so now and then is enough.
 SWEEPS = [
     "movies.services.catalogue.artwork.showing.forget_expired",
     "movies.services.accounts.attempts.forget_expired",
     "movies.services.base.sent_forms.forget_old",
+    "movies.services.connections.posters.forget_old",
     "movies.services.jobs.broker.sweep",
     "movies.services.imports.batches.expire_drafts",
     "movies.services.accounts.invitations.forget_spent",

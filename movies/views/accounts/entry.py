@@ -12,7 +12,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from movies.models import Invitation
-from movies.services.accounts import accounts, attempts, invitations, passwords
+from movies.services.accounts import accounts, attempts, invitations, passwords, server_log_in
 from movies.views.accounts import forms
 
 OTHERS_LOGGED_OUT = "Other devices are logged out, and any personal API keys are revoked."
@@ -24,7 +24,9 @@ class LogIn(auth_views.LoginView):
     template_name = "accounts/login.html"
 
     def get_context_data(self, **kwargs: object) -> dict[str, object]:
-        return super().get_context_data(**kwargs, open=accounts.sign_up_is_open(self.request))
+        return super().get_context_data(
+            **kwargs, open=accounts.sign_up_is_open(self.request), servers=server_log_in.servers()
+        )
 
 
 class NewPassword(auth_views.PasswordResetConfirmView):
@@ -47,7 +49,7 @@ class NewPassword(auth_views.PasswordResetConfirmView):
 @form_page
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
-        return redirect(_next(request))
+        return redirect(next_page(request))
     if not accounts.sign_up_is_open(request):
         status = 403 if request.method == "POST" else 200
         return render(request, "accounts/by_invitation.html", status=status)
@@ -71,11 +73,11 @@ def _sign_up(request: HttpRequest, invitation: Invitation | None) -> HttpRespons
             login(request, user)
             welcome = " You are this site's admin." if user.is_superuser else ""
             messages.success(request, f"Welcome, {user}.{welcome}")
-            return redirect(_next(request))
+            return redirect(next_page(request))
     context = {
         "form": form,
         "invitation": invitation,
-        "next": _next(request),
+        "next": next_page(request),
         "counts_alone": counts_alone,
     }
     return render(request, "accounts/signup.html", context)
@@ -92,8 +94,8 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/forgotten.html", context)
 
 
-def _next(request: HttpRequest) -> str:
-    """Return the page of this site to go on to after signing up."""
+def next_page(request: HttpRequest) -> str:
+    """Return the page of this site to go on to after signing up or logging in."""
     target = request.POST.get("next") or request.GET.get("next", "")
     safe = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
     return target if safe else settings.LOGIN_REDIRECT_URL

@@ -86,6 +86,8 @@ class ConfirmedForm(Plain, forms.Form):
     def __init__(self, request: HttpRequest, initial: dict[str, str] | None = None) -> None:
         self.request = request
         super().__init__(request.POST if request.method == "POST" else None, initial=initial)
+        if not has_password(request):
+            del self.fields["password"]
 
     def clean_password(self) -> str:
         password = self.cleaned_data["password"]
@@ -104,11 +106,18 @@ class PasswordChangeForm(Plain, auth_forms.PasswordChangeForm):
     def __init__(self, request: HttpRequest, user: User) -> None:
         self.request = request
         super().__init__(user, request.POST if request.method == "POST" else None)
+        if not has_password(request):
+            del self.fields["old_password"]
 
     def clean_old_password(self) -> str:
         password = self.cleaned_data["old_password"]
         _confirm(self.request, password)
         return password
+
+
+def has_password(request: HttpRequest) -> bool:
+    """Say whether the member has a password. One who joined through Jellyfin starts with none."""
+    return isinstance(request.user, User) and request.user.has_usable_password()
 
 
 def _confirm(request: HttpRequest, password: str) -> None:

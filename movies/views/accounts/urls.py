@@ -1,11 +1,13 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from movies.views.accounts import entry, keys, own
+from movies.views.accounts import entry, keys, own, server_log_in
 
 urlpatterns = [
     path("accounts/", own.account, name="account"),
     path("accounts/login/", entry.LogIn.as_view(), name="login"),
+    path("accounts/login/servers/<int:server_id>/", server_log_in.start, name="login_start"),
+    path("accounts/login/code/", server_log_in.code, name="login_code"),
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path("accounts/signup/", entry.sign_up, name="signup"),
     path("accounts/password/", own.change_password, name="password_change"),

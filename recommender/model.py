@@ -267,6 +267,12 @@ class Model(ABC):
         query = self._basket(items, unlike, neighbors_used)
         return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
 
+    def similarities(
+        self, items: Iterable[Id], *, unlike: Iterable[Id] = (), neighbors_used: int | None = None
+    ) -> np.ndarray:
+        """Return the score that `similar` gives each film of the model; NaN where it has none."""
+        return rounded(self._scores(self._basket(items, unlike, neighbors_used)))
+
     def scores(
         self,
         ratings: Stars,

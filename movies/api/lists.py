@@ -5,7 +5,6 @@ from typing import NotRequired
 
 from movies.api import paging
 from movies.api.endpoint import Endpoint
-from movies.errors import InvalidInput
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.list_parameters.reading import (
@@ -26,8 +25,6 @@ from movies.services.ratings.tastes import Taste
 
 RANKED = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, CURRENT, PARTS])
 FOR_YOU = ListParameters([*RANKED.settings, SPREAD])
-# A score can have a part for each rating, so an answer can grow as results x ratings.
-MAX_PARTS = 100_000
 
 
 class RankedList(payloads.Picks):
@@ -37,15 +34,8 @@ class RankedList(payloads.Picks):
 
 
 def check_parts(entries: Iterable[Entry], query: Query) -> None:
-    """Refuse an answer with too many parts, as soon as their count passes the limit."""
-    count = 0
-    for fitting, entry in enumerate(entries if query.parts else ()):
-        count += entry.pick.part_count if entry.pick else 0
-        if count > MAX_PARTS:
-            raise InvalidInput(
-                f"An answer holds at most {MAX_PARTS:,} parts, which here is {fitting:,} results."
-                " Ask for fewer at a time, or leave out `parts`."
-            )
+    if query.parts:
+        payloads.PartBudget().spend(entries)
 
 
 class ListEndpoint(Endpoint):

@@ -1,6 +1,10 @@
 """A made-up service: two kinds of film, and users who each like one kind."""
 
+import json
 import random
+from urllib.parse import urlencode
+
+from tests.support import sample
 
 SPACE = [f"space/{number}" for number in range(12)]
 LOVE = [f"love, {number}" for number in range(12)]
@@ -19,3 +23,35 @@ def stock(service, users=60, **how):
     ]
     assert service.post("service/ratings/", {"ratings": rows})["errors"] == []
     return rows
+
+
+def open_for_business(service):
+    """Stock the shop and build its model. Its ratings are new, so every item is trending."""
+    rows = stock(service)
+    sample.rebuild()
+    return rows
+
+
+def when(field, op, value):
+    return {"field": field, "op": op, "value": value}
+
+
+def address(path, **parameters):
+    if "conditions" in parameters:
+        parameters["conditions"] = json.dumps(parameters["conditions"])
+    return f"service/{path}/?{urlencode(parameters, doseq=True)}"
+
+
+def every_list(service, user, n=100, **options):
+    """Return the answer of each kind of list. The similar items are like the last of SPACE."""
+    body = {"user": user, "n": n, **options}
+    many = {"users": [user], "n": n, **options}
+    rows = {"user": user, "rows": [{"n": n, **options}]}
+    return {
+        "recommendations": service.get(address("recommendations", **body)),
+        "trending": service.get(address("trending", **body)),
+        "many": service.post("service/recommendations/", many)["users"][0],
+        "rank": service.post("service/rank/", {"candidates": SPACE + LOVE, **body}),
+        "similar": service.post("service/similar/", {"like": SPACE[-1:], **body}),
+        "rows": service.post("service/rows/", rows)["rows"][0],
+    }

@@ -6,7 +6,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from movies.api import lists
+from movies.services.lists import payloads
 from movies.services.sharing import collections
 from tests.api.client import document, ids
 from tests.api.test_access import operations
@@ -58,7 +58,7 @@ def test_repeated_filters_all_apply_in_every_interface(visitor, client):
 
 
 def test_an_answer_with_too_many_parts_is_refused(fan, monkeypatch):
-    monkeypatch.setattr(lists, "MAX_PARTS", 30)
+    monkeypatch.setattr(payloads, "MAX_PARTS", 30)
     for path in ("me/recommendations/?n=100", "me/comparison/?n=100"):
         assert "at most 30 parts" in fan.get(f"{path}&parts=true", status=400)["detail"]
     assert fan.get("me/recommendations/?n=1&parts=true")["results"][0]["parts"]

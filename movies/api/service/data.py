@@ -43,7 +43,7 @@ class Items(ServiceEndpoint):
     @operation("service.items", "List items", takes=PAGED)
     def get(self, query: Query) -> Page[items.StoredItem]:
         film_of = dict(items.listed().values_list("key", "movie")[query.offset : query.end])
-        results = list(items.stored(film_of).values())
+        results = items.stored(film_of)
         return paging.counted(self.request, query, results, items.listed().count())
 
     @operation("service.upsert_items", "Add or change items")

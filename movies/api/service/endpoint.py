@@ -5,7 +5,7 @@ from pydantic import PlainValidator
 from movies.api.endpoint import Endpoint
 from movies.services.accounts.permissions import Action
 from movies.services.service_api.bulk import MAX_ROWS
-from movies.services.service_api.lists import ServiceCaller
+from movies.services.service_api.queries import ServiceCaller
 
 
 class ServiceEndpoint(Endpoint):

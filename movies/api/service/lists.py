@@ -1,32 +1,46 @@
 """Lists for a service's users."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from movies.api.endpoint import operation
 from movies.api.service.endpoint import ServiceEndpoint
+from movies.errors import InvalidFields
+from movies.models.scenarios import MAX_NAME_LENGTH
 from movies.services.base.records import Input
 from movies.services.catalogue import snapshots
-from movies.services.list_parameters.filters import FILTERS
 from movies.services.list_parameters.reading import (
     CURRENT,
     METHOD,
     NEIGHBORS_USED,
     OFFSET,
-    ListParameters,
+    PARTS,
     N,
 )
-from movies.services.lists.queries import MAX_RESULTS, Query
+from movies.services.lists.queries import LIST_SIZE, MAX_RESULTS
 from movies.services.lists.recommending import MAX_BASKET
+from movies.services.service_api import conditions, rankings
+from movies.services.service_api.answers import ItemPicks, UserPicks
 from movies.services.service_api.bulk import MAX_ROWS, Id
-from movies.services.service_api.lists import MAX_USERS, ItemPicks, ServiceLists, UserPicks
-
-ITEM_LIST = ListParameters(
-    [N, OFFSET, METHOD, NEIGHBORS_USED, CURRENT], [each.for_service() for each in FILTERS]
+from movies.services.service_api.conditions import FieldConditions
+from movies.services.service_api.lists import MAX_USERS, Row, ServiceLists
+from movies.services.service_api.queries import (
+    SCENARIO,
+    SERVICE_FILTERS,
+    SESSION,
+    ServiceListParameters,
+    ServiceQuery,
 )
+
+MAX_PAGE_ROWS = 20
+MAX_ROW_SIZE = 100
+SCORING = [METHOD, NEIGHBORS_USED, CURRENT, PARTS]
+MANY_LISTS = ServiceListParameters([N, OFFSET, *SCORING, SCENARIO], SERVICE_FILTERS)
+ONE_LIST = ServiceListParameters([*MANY_LISTS.settings, SESSION], SERVICE_FILTERS)
+HOME_PAGE = ServiceListParameters([*SCORING, SESSION], SERVICE_FILTERS)
 Ids = Annotated[list[Id], Field(fail_fast=True)]
 
 
@@ -34,12 +48,24 @@ class ListOptions(Input):
     reasons: bool = True
     """False leaves out `because`, which is quicker."""
 
-    def lists(self, query: Query) -> ServiceLists:
+    def lists(self, query: ServiceQuery) -> ServiceLists:
         return ServiceLists(snapshots.current(), query, reasons=self.reasons)
 
 
 class OneUser(ListOptions):
-    user: Id
+    user: Id | None = None
+
+    def require_user_or_session(self, query: ServiceQuery) -> None:
+        if self.user is None and not query.session:
+            raise InvalidFields({"user": "This field is required, unless you give a session."})
+
+
+class UserList(UserPicks):
+    model_version: int | None
+
+
+def _answer(lists: ServiceLists, ranking: rankings.Ranking, user: str | None) -> UserList:
+    return {"model_version": lists.snapshot.model_version, **lists.one(ranking, user)}
 
 
 class ManyUsers(ListOptions):
@@ -48,28 +74,23 @@ class ManyUsers(ListOptions):
     example = {"users": ["ann", "bob"], "n": 3}
 
 
-class UserList(UserPicks):
-    model_version: int | None
-
-
 class UserLists(TypedDict):
     model_version: int | None
     users: list[UserPicks]
 
 
 class Recommendations(ServiceEndpoint):
-    @operation("service.recommend", "One user's list", takes=ITEM_LIST)
-    def get(self, query: Query, params: OneUser) -> UserList:
-        """Rated items stay out. An unknown user gets what is current, or else well liked."""
-        lists = params.lists(query)
-        (picks,) = lists.recommend([params.user])
-        return {"model_version": lists.snapshot.model_version, **picks}
+    @operation("service.recommend", "One user's list", takes=ONE_LIST)
+    def get(self, query: ServiceQuery, params: OneUser) -> UserList:
+        """Rated and played items stay out. An unknown user gets what is current or well liked."""
+        params.require_user_or_session(query)
+        return _answer(params.lists(query), rankings.Recommended(), params.user)
 
-    @operation("service.recommend_many", "Many users' lists", takes=ITEM_LIST)
-    def post(self, query: Query, body: ManyUsers) -> UserLists:
+    @operation("service.recommend_many", "Many users' lists", takes=MANY_LISTS)
+    def post(self, query: ServiceQuery, body: ManyUsers) -> UserLists:
         """In the order asked, all from one model and one state of the catalogue."""
         lists = body.lists(query)
-        users = list(lists.recommend(body.users))
+        users = list(lists.for_each(body.users))
         return {"model_version": lists.snapshot.model_version, "users": users}
 
 
@@ -85,31 +106,89 @@ class RankedCandidates(UserList):
 
 
 class Rank(ServiceEndpoint):
-    @operation("service.rank", "Rank candidates", takes=replace(ITEM_LIST, default_n=MAX_RESULTS))
-    def post(self, query: Query, body: Candidates) -> RankedCandidates:
-        """Only a filter drops a candidate. Those with no score come last."""
+    @operation("service.rank", "Rank candidates", takes=replace(ONE_LIST, default_n=MAX_RESULTS))
+    def post(self, query: ServiceQuery, body: Candidates) -> RankedCandidates:
+        """Only a filter, a condition or its window drops a candidate. Unscored ones come last."""
+        body.require_user_or_session(query)
         lists = body.lists(query)
-        return {
-            "model_version": lists.snapshot.model_version,
-            **lists.rank(body.user, body.candidates),
-            "unknown": lists.unknown(body.candidates),
-        }
+        ranked = _answer(lists, lists.ranked(body.candidates), body.user)
+        return {**ranked, "unknown": lists.unknown(body.candidates)}
 
 
-class ItemBasket(ListOptions):
+class ItemBasket(OneUser):
     like: Ids = Field(min_length=1, max_length=MAX_BASKET)
     unlike: Ids = Field([], max_length=MAX_BASKET)
 
     example = {"like": ["alien"]}
 
 
-class SimilarItems(ItemPicks):
-    model_version: int | None
-
-
 class Similar(ServiceEndpoint):
-    @operation("service.similar", "Items like others", takes=ITEM_LIST)
-    def post(self, query: Query, body: ItemBasket) -> SimilarItems:
+    @operation("service.similar", "Items like others", takes=ONE_LIST)
+    def post(self, query: ServiceQuery, body: ItemBasket) -> UserList:
+        """With a user, their taste reorders the items, and those they rated or played stay out."""
         lists = body.lists(query)
-        picks = lists.similar(body.like, body.unlike)
-        return {"model_version": lists.snapshot.model_version, **picks}
+        return _answer(lists, lists.similar(body.like, body.unlike), body.user)
+
+
+class Trending(ServiceEndpoint):
+    @operation("service.trending", "Trending items", takes=ONE_LIST)
+    def get(self, query: ServiceQuery, params: OneUser) -> UserList:
+        """A score is about how many people rated or played the item lately."""
+        return _answer(params.lists(query), rankings.Trending(), params.user)
+
+
+class RowRequest(Input):
+    name: str = Field("", max_length=100)
+    """Anything. The answer repeats it."""
+    kind: Literal["recommendations", "similar", "trending"] = "recommendations"
+    n: int = Field(LIST_SIZE, ge=1, le=MAX_ROW_SIZE)
+    scenario: str | None = Field(None, min_length=1, max_length=MAX_NAME_LENGTH)
+    conditions: FieldConditions = []
+    like: Ids = Field([], max_length=MAX_BASKET)
+    """For the kind `similar`."""
+
+    @model_validator(mode="after")
+    def _like_suits_kind(self) -> Self:
+        if bool(self.like) != (self.kind == "similar"):
+            raise ValueError("A row of the kind similar needs like, and no other row takes it.")
+        return self
+
+    def as_row(self, lists: ServiceLists) -> Row:
+        condition = conditions.checked(self.conditions, lists.snapshot)
+        return Row(self._ranking(lists), self.n, self.scenario or "", condition)
+
+    def _ranking(self, lists: ServiceLists) -> rankings.Ranking:
+        if self.kind == "similar":
+            return lists.similar(self.like)
+        return rankings.Trending() if self.kind == "trending" else rankings.Recommended()
+
+
+class RowRequests(OneUser):
+    rows: list[RowRequest] = Field(min_length=1, max_length=MAX_PAGE_ROWS)
+
+    example = {"user": "ann", "rows": [{"name": "For you"}, {"name": "Now", "kind": "trending"}]}
+
+
+class ItemRow(ItemPicks):
+    name: str
+
+
+class HomePage(TypedDict):
+    model_version: int | None
+    user: str | None
+    rows: list[ItemRow]
+
+
+class Rows(ServiceEndpoint):
+    @operation("service.rows", "Several lists for a home page", takes=HOME_PAGE)
+    def post(self, query: ServiceQuery, body: RowRequests) -> HomePage:
+        """No item is in two rows. The call's own filters and conditions apply to every row."""
+        lists = body.lists(query)
+        made = lists.rows([row.as_row(lists) for row in body.rows], body.user)
+        return {
+            "model_version": lists.snapshot.model_version,
+            "user": body.user,
+            "rows": [
+                {"name": row.name, **picks} for row, picks in zip(body.rows, made, strict=True)
+            ],
+        }

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from movies.api.service import collections, data, lists
+from movies.api.service import collections, data, lists, scenarios
 
 urlpatterns = [
     path("items/", data.Items.as_view()),
@@ -11,6 +11,11 @@ urlpatterns = [
     path("recommendations/", lists.Recommendations.as_view()),
     path("rank/", lists.Rank.as_view()),
     path("similar/", lists.Similar.as_view()),
+    path("trending/", lists.Trending.as_view()),
+    path("rows/", lists.Rows.as_view()),
+    path("fields/", scenarios.Fields.as_view()),
+    path("scenarios/", scenarios.Scenarios.as_view()),
+    path("scenarios/<str:name>/", scenarios.OneScenario.as_view()),
     path("collections/", collections.Collections.as_view()),
     path("collections/<str:name>/", collections.OneCollection.as_view()),
     path("collections/<str:name>/add/", collections.AddToCollection.as_view()),

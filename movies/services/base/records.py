@@ -26,6 +26,8 @@ WORDING = {
     "string_type": "Must be a string.",
     "list_type": "Must be a list.",
     "dict_type": "Must be an object.",
+    "model_type": "Must be an object.",
+    "extra_forbidden": "Unknown field.",
     "is_instance_of": "Must be a file.",
     "greater_than_equal": "Ensure this value is greater than or equal to {ge}.",
     "less_than_equal": "Ensure this value is less than or equal to {le}.",

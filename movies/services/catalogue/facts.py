@@ -40,6 +40,8 @@ class Credited(NamedTuple):
 
 # The people of one film, by role, in order of billing.
 People = dict[str, list[Credited]]
+# Some facts of one film, by name.
+Stated = Mapping[str, object]
 
 
 def write(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
@@ -48,12 +50,14 @@ def write(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
     An empty text or list removes a fact, and keeps lesser sources from filling it in again. Call
     `films.changed` afterwards. It makes every process reload, so a long job does that seldom.
     """
-    changed: set[int] = set()
-    for batch in sql.batches(sorted(facts_of), 1000):
-        with transaction.atomic():
-            changed |= _write_batch({movie_id: facts_of[movie_id] for movie_id in batch}, source)
-    Site.add_on_commit("fact_changes", len(changed))
-    return changed
+    return _write({movie_id: facts.stated() for movie_id, facts in facts_of.items()}, source)
+
+
+def remove(names_of: Mapping[int, Iterable[str]], source: Source) -> set[int]:
+    """Remove the named facts of these films, numbers too, by the same rules as `write`."""
+    empty = {name: Movie._meta.get_field(name).get_default() for name in COLUMNS}
+    empty |= dict.fromkeys(ROLES, ())
+    return _write({id: {name: empty[name] for name in names_of[id]} for id in names_of}, source)
 
 
 def people(movie_ids: Sequence[int]) -> dict[int, People]:
@@ -74,7 +78,16 @@ def person_key(name: str) -> str:
     return (letters or name)[:MAX_NAME_LENGTH]
 
 
-def _write_batch(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
+def _write(facts_of: Mapping[int, Stated], source: Source) -> set[int]:
+    changed: set[int] = set()
+    for batch in sql.batches(sorted(facts_of), 1000):
+        with transaction.atomic():
+            changed |= _write_batch({movie_id: facts_of[movie_id] for movie_id in batch}, source)
+    Site.add_on_commit("fact_changes", len(changed))
+    return changed
+
+
+def _write_batch(facts_of: Mapping[int, Stated], source: Source) -> set[int]:
     movies = Movie.objects.select_for_update(no_key=True).filter(pk__in=facts_of).order_by("pk")
     rows = list(movies.values("pk", "fact_sources", *COLUMNS))
     people_of = people(list(facts_of))
@@ -84,7 +97,7 @@ def _write_batch(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
         movie_id, sources = row["pk"], row["fact_sources"]
         allowed = {
             name: value
-            for name, value in facts_of[movie_id].stated().items()
+            for name, value in facts_of[movie_id].items()
             if source.may_overwrite(sources.get(name))
         }
         new_row = {name: allowed.get(name, row[name]) for name in COLUMNS}
@@ -93,9 +106,9 @@ def _write_batch(facts_of: Mapping[int, Facts], source: Source) -> set[int]:
         else:
             new_row["plot_url"] = row["plot_url"]
         for role in ROLES:
-            names = getattr(facts_of[movie_id], role)
+            names = allowed.get(role)
             credited = (person.name for person in people_of[movie_id][role])
-            if role in allowed and _keys(names) != _keys(credited):
+            if isinstance(names, tuple) and _keys(names) != _keys(credited):
                 new_credits[movie_id, role] = names
                 changed.add(movie_id)
         if any(new_row[name] != row[name] for name in COLUMNS):

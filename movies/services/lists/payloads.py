@@ -3,14 +3,19 @@
 The API's schema is made from these classes, and publishes their docstrings.
 """
 
+from collections.abc import Iterable
 from typing import NotRequired
 
 from typing_extensions import TypedDict  # pydantic reads only this one before Python 3.12
 
+from movies.errors import InvalidInput
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.lists import reasons
 from movies.services.lists.listings import Basis, Entry, Listing, Term
 from recommender.picks import LinkKind
+
+# A score can have a part for each rating, so an answer can grow as results x ratings.
+MAX_PARTS = 100_000
 
 
 class Film(TypedDict):
@@ -60,6 +65,23 @@ class Picks(TypedDict):
     basis: Basis
     """`popular` if there were no ratings or watches, or no model, to go by."""
     results: list[Pick]
+
+
+class PartBudget:
+    """Refuses an answer with too many parts, as soon as their count passes the limit."""
+
+    def __init__(self) -> None:
+        self._parts = self._results = 0
+
+    def spend(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._parts += entry.pick.part_count if entry.pick else 0
+            if self._parts > MAX_PARTS:
+                raise InvalidInput(
+                    f"An answer holds at most {MAX_PARTS:,} parts, which here is"
+                    f" {self._results:,} results. Ask for fewer at a time, or leave out `parts`."
+                )
+            self._results += 1
 
 
 def film(film: CatalogueFilm) -> Film:

@@ -93,11 +93,8 @@ def similar(
     snapshot: Snapshot | None = None,
 ) -> Listing:
     """Return films like a basket. A taste adds predicted stars and leaves out its hidden films."""
-    check_basket(len(like), len(unlike))
     snapshot, taste = snapshot or snapshots.current(), taste or Taste()
-    if both := snapshot.catalogue.films(sorted(set(like) & set(unlike))):
-        raise InvalidInput(f"{both[0]} is in the basket as both like and unlike.")
-    snapshot.catalogue.films([*like, *unlike])
+    _check_films_of_basket(snapshot, like, unlike)
     allowed = query.filters.allowed(snapshot) & ~snapshot.catalogue.mask(taste.hidden)
     ranker = rankers.find(snapshot, query.method)
     if ranker is None or not (like or unlike):
@@ -111,6 +108,26 @@ def similar(
             neighbors_used=query.neighbors_used,
         )
     return listings.page(snapshot, taste, query, picks)
+
+
+def similarities_by_position(
+    snapshot: Snapshot, like: Sequence[int], unlike: Sequence[int], query: Query
+) -> np.ndarray:
+    """Return the score in `similar` at every catalogue position, with NaN where there is none."""
+    _check_films_of_basket(snapshot, like, unlike)
+    ranker = rankers.find(snapshot, query.method)
+    if ranker is None:
+        return np.full(len(snapshot.catalogue), np.nan)
+    with _refusing_large_queries():
+        scores = ranker.model.similarities(like, unlike=unlike, neighbors_used=query.neighbors_used)
+    return ranker.by_position(scores, len(snapshot.catalogue))
+
+
+def _check_films_of_basket(snapshot: Snapshot, like: Sequence[int], unlike: Sequence[int]) -> None:
+    check_basket(len(like), len(unlike))
+    if both := snapshot.catalogue.films(sorted(set(like) & set(unlike))):
+        raise InvalidInput(f"{both[0]} is in the basket as both like and unlike.")
+    snapshot.catalogue.films([*like, *unlike])
 
 
 def check_basket(*sizes: int) -> None:

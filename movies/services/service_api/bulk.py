@@ -2,7 +2,9 @@
 
 from bisect import insort
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Annotated, TypeVar
 
 from pydantic import PlainValidator, WithJsonSchema
@@ -64,6 +66,20 @@ def read_id(row: object) -> str:
         raise InvalidInput(f"id: {error}") from None
 
 
+def read_moment(value: object) -> datetime:
+    """Return the time in Unix seconds or ISO 8601 text, which is in UTC if it has no zone."""
+    with suppress(ValueError, OverflowError, OSError):
+        if isinstance(value, str):
+            moment = datetime.fromisoformat(value)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            return datetime.fromtimestamp(value, UTC)
+    raise ValueError("It must be a time in ISO 8601 or Unix seconds.")
+
+
+AnyMoment = Annotated[
+    datetime, PlainValidator(read_moment, json_schema_input_type=datetime | float)
+]
 Id = Annotated[
     str,
     PlainValidator(printable),

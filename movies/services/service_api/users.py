@@ -28,14 +28,8 @@ DELETE_TOGETHER = 100
 
 
 def _read_moment(value: object) -> datetime:
-    with suppress(ValueError, OverflowError, OSError):
-        moment = None
-        if isinstance(value, str):
-            moment = datetime.fromisoformat(value)
-            moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        elif isinstance(value, int | float) and not isinstance(value, bool):
-            moment = datetime.fromtimestamp(value, UTC)
-        if moment and EARLIEST <= moment <= timezone.now() + CLOCK_SLACK:
+    with suppress(ValueError):
+        if EARLIEST <= (moment := bulk.read_moment(value)) <= timezone.now() + CLOCK_SLACK:
             return moment
     raise ValueError("It must be a time from 1970 until now, in ISO 8601 or Unix seconds.")
 

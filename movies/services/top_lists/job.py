@@ -13,9 +13,9 @@ from movies.services.jobs import parts
 from movies.services.jobs.runner import Run
 from movies.services.lists import recommending
 from movies.services.lists.listings import Entry
-from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
 from movies.services.service_api.lists import ServiceLists
+from movies.services.service_api.queries import ServiceQuery
 from movies.services.top_lists import files, lines
 from movies.services.top_lists.files import TopListsRequest
 from movies.services.top_lists.lines import Columns, UserList
@@ -69,7 +69,7 @@ def _user_lists(
     # The whole file comes from one model, even if another is activated meanwhile.
     snapshot = replace(snapshots.current(), model_version=model_version)
     rankers.require(snapshot, request.method)
-    query = Query(request.n, method=request.method)
+    query = ServiceQuery(request.n, method=request.method)
     service = ServiceLists(snapshot, query) if request.for_service else None
 
     def columns(entry: Entry) -> Columns:

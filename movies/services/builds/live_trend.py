@@ -52,7 +52,7 @@ def refresh(version: ModelVersion) -> None:
     """Store the sum of what has been rated and watched since a version read its data."""
     started = timezone.now()
     columns = [np.concatenate(pieces) for pieces in zip(*_since(version, started), strict=True)]
-    counts = _count_by_day(*columns[1:])
+    counts = count_by_day(*columns[1:])
     packed = zlib.compress(counts.tobytes(), 1)
     revision = hashlib.sha256(packed).hexdigest() if len(counts) else ""
     now = timezone.now()
@@ -92,7 +92,7 @@ def _since(version: ModelVersion, now: datetime) -> Iterator[activity.Columns]:
         yield activity.read_watches(unrated.order_by("-watched_at")[:MAX_ROWS])
 
 
-def _count_by_day(films: np.ndarray, half_stars: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+def count_by_day(films: np.ndarray, half_stars: np.ndarray, seconds: np.ndarray) -> np.ndarray:
     """Return one DAILY_COUNT for each film, value and day, in that order."""
     order = np.lexsort((seconds, half_stars, films))
     films, half_stars, seconds = films[order], half_stars[order], seconds[order]

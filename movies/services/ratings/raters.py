@@ -47,7 +47,7 @@ def find(name: str) -> Rater:
             matches += others.filter(key=rest)
         elif rest:
             matches += others.filter(key=rest, dataset__name=prefix)
-        username = rest if prefix == "member" else name
+        username = name.removeprefix("member:")
         matches += map(of_member, User.objects.filter(username=username))
     if not matches:
         raise NotFound(f"There is no member or data set user {name[:80]!r}.")

@@ -52,7 +52,7 @@ def history_of(rater: Rater) -> History:
         own.SOURCE,
         [*_in_account(rater), *_waiting(rater)],
         method=rater.method,
-        current=rater.current,
+        current=float(rater.current),
         collections=dict(rater.collections.values_list("name", "shared")),
     )
 

@@ -1,6 +1,6 @@
 """What the live trend, films' facts and a list cost the site, in CPU time, on generated data.
 
-Run it as `python -m benchmarks.today [FILMS]`. There are 5 credits and 10 new ratings for each film.
+Run it as `python -m benchmarks.today [FILMS]`. Each film brings 5 credits and 10 new ratings.
 """
 
 import os

@@ -115,7 +115,8 @@ class QueryCommand(SiteCommand, ABC):
             {name: _texts(options[name]) for name in flag_of if options[name] is not None}
         )
         try:
-            query = self.list_parameters.read(given, Operator())
+            user = given.one(USER, None)  # whose films `--owned` means
+            query = self.list_parameters.read(given, Operator(raters.find(user) if user else None))
             rankers.require(snapshots.current(), query.method)
             return self.listing(given, query)
         except InvalidFields as error:

@@ -12,6 +12,7 @@ from movies.models.people import Credit, Person
 from movies.models.ratings import Contribution, Dataset, Rater, Rating, Tally
 from movies.models.scenarios import Attribute, Offer, Scenario
 from movies.models.site import Site
+from movies.models.updates import Lookup, UpdateState
 from movies.models.uploads import UploadPiece
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "ListDay",
     "ListEvent",
     "LiveTrend",
+    "Lookup",
     "Mark",
     "MemberTally",
     "MergedFilm",
@@ -60,6 +62,7 @@ __all__ = [
     "ShownList",
     "Site",
     "Tally",
+    "UpdateState",
     "UploadPiece",
     "Viewing",
 ]

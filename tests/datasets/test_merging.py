@@ -14,6 +14,7 @@ from movies.models import (
     Contribution,
     DistinctPair,
     Job,
+    Lookup,
     Mark,
     MemberTally,
     MergedFilm,
@@ -68,6 +69,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     collections.add_films(collections.create(ann, "Shelf"), [TWIN])
     Artwork.objects.create(movie_id=TWIN, fetched_at=timezone.now(), due_at=timezone.now())
     Server.objects.create(kind="jellyfin").items.create(key="a", movie_id=TWIN)
+    Lookup.objects.create(movie_id=TWIN, due_at=on(1))
     MergedFilm.objects.create(id=77, movie_id=TWIN, title="Hot")
     Offer.objects.create(movie_id=TWIN, attributes={"kids": False})
     DistinctPair.objects.create(first_id=1, second_id=TWIN)

@@ -17,6 +17,7 @@ from django.db.models import Q, QuerySet
 from movies.errors import Conflict, Forbidden
 from movies.models import ApiKey, Job
 from movies.services.datasets import tasks
+from movies.services.updates import schedule
 
 Scope = ApiKey.Scope
 Person = User | AnonymousUser
@@ -120,7 +121,7 @@ def may_manage(person: Person, account: User) -> bool:
 
 def to_cancel(job: Job) -> Action:
     """Return the action that cancelling a job counts as: the one that starts such a job."""
-    if job.kind != tasks.KIND:
+    if job.kind not in (tasks.KIND, schedule.KIND):
         return Action.MANAGE_MODELS
     return Action.REMOVE_DATASETS if "remove" in job.params else Action.IMPORT_DATASETS
 

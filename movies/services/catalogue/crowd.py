@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models.functions import Coalesce
+from django.db.models import IntegerField
+from django.db.models.functions import Cast, Coalesce, NullIf, Power
 
 from movies.models import Dataset, Movie
 from movies.services.base import sql
@@ -19,6 +20,14 @@ from movies.services.catalogue.arrays import Catalogue
 PUBLIC_FROM = 3
 # Averages are drawn towards the site's mean by this many imaginary ratings.
 DAMPING = 10
+# A film's fame outside this site, in public votes. Where it has none, its sitelinks in Wikidata
+# stand in: 3 of them count as about 600 votes, 30 as 100,000 and 70 as 700,000. That is a matter of
+# judgement, so it serves to rank films and is never shown.
+FAME_IN_VOTES = Coalesce(
+    NullIf("public_votes", 0),
+    Cast(50 * Power(Coalesce("lookup__sitelinks", 0), 2.25), IntegerField()),
+    output_field=IntegerField(),
+)
 # The ratings that count, as one table. It is SQL because lists read it on every request.
 _COUNTED = f"""(
     SELECT movie_id, half_stars, count FROM movies_tally JOIN movies_dataset d ON d.id = dataset_id
@@ -76,7 +85,7 @@ class Crowd:
     counts: np.ndarray
     star_sums: np.ndarray
     likes: np.ndarray
-    public_votes: np.ndarray
+    public_votes: np.ndarray  # see FAME_IN_VOTES
     public_scores: np.ndarray
 
     @cached_property
@@ -122,9 +131,8 @@ def read(catalogue: Catalogue) -> Crowd:
         f" FROM {_COUNTED} GROUP BY movie_id"
     )
     counts, half_star_sums, likes = _by_position(catalogue, rated, width=3)
-    voted = Movie.objects.filter(public_votes__gt=0).values_list(
-        "id", "public_votes", Coalesce("public_score", 0.0)
-    )
+    famous = Movie.objects.annotate(fame=FAME_IN_VOTES).filter(fame__gt=0)
+    voted = famous.values_list("id", "fame", Coalesce("public_score", 0.0))
     votes, scores = _by_position(catalogue, list(voted), width=2)
     return Crowd(counts.astype(np.int64), half_star_sums / 2, likes, votes, scores)
 

@@ -13,7 +13,7 @@ from movies.errors import InvalidInput, NotFound
 from movies.models import Collection, Credit, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
-from movies.services.catalogue import snapshots
+from movies.services.catalogue import crowd, snapshots
 from movies.services.catalogue.arrays import Catalogue
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -121,7 +121,8 @@ def in_use(
     """
     collected = Collection.movies.through.objects.all()
     uses = (
-        ExternalId.objects.exclude(source__in=list(except_sources)),
+        # Updates give a Wikidata id to any film, so one is no sign that somebody wants it.
+        ExternalId.objects.exclude(source__in=[*except_sources, "wikidata"]),
         Tally.objects.filter(count__gt=0).exclude(dataset__name=except_dataset),
         Mark.objects.all(),
         collected.exclude(collection__owner=None) if except_site_collections else collected,
@@ -158,8 +159,9 @@ def _describe(catalogue: Catalogue, movie_ids: Sequence[int]) -> Iterator[recomm
     credits = Credit.objects.filter(movie__in=movie_ids).order_by("place", "pk")
     for movie_id, role, name in credits.values_list("movie", "role", "person__name"):
         names[movie_id, role].append(sys.intern(name))
-    columns = ("series", "language", "runtime", "age_rating", "public_score", "public_votes")
-    rows = Movie.objects.filter(pk__in=movie_ids).values_list("id", "tags", *columns, named=True)
+    columns = ("series", "language", "runtime", "age_rating", "public_score", "fame")
+    movies = Movie.objects.filter(pk__in=movie_ids).annotate(fame=crowd.FAME_IN_VOTES)
+    rows = movies.values_list("id", "tags", *columns, named=True)
     row_of = {row.id: row for row in rows}
     for film in catalogue.films(movie_ids):
         if row := row_of.get(film.id):  # it may have been deleted since the catalogue was read
@@ -177,5 +179,5 @@ def _describe(catalogue: Catalogue, movie_ids: Sequence[int]) -> Iterator[recomm
                 runtime=row.runtime,
                 age_rating=row.age_rating or None,
                 public_score=row.public_score,
-                public_votes=row.public_votes,
+                public_votes=row.fame or None,
             )

@@ -65,4 +65,4 @@ def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
 
 def imdb_credit() -> str:
     """Return the line that IMDb's terms ask for, or "" if no film has IMDb's figures."""
-    return releases.IMDB_CREDIT if snapshots.current().crowd.public_votes.any() else ""
+    return releases.IMDB_CREDIT if snapshots.current().crowd.public_scores.any() else ""

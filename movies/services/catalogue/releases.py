@@ -9,6 +9,13 @@ TERMS = (
     " commercial or revenue-bearing use needs their permission."
 )
 TERMS_URL = "https://grouplens.org/datasets/movielens/"
+WIKIDATA = "wikidata"
+WIKIDATA_MEGABYTES = 60  # an estimate, for the recent films and a small catalogue's facts
+WIKIDATA_TERMS = (
+    "Wikidata is free for any use (CC0). Plots are the opening lines of Wikipedia's articles"
+    " (CC BY-SA), and each is shown with its credit and link."
+)
+WIKIDATA_TERMS_URL = "https://www.wikidata.org/wiki/Wikidata:Licensing"
 IMDB_MEGABYTES = 230
 IMDB_TERMS = "IMDb's files are for personal and non-commercial use only."
 # The wording that IMDb's terms ask for on any site that shows its data.

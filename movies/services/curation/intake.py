@@ -47,6 +47,30 @@ def take_in(
     """
     described = [_tidied(film) for film in described]
     ids, added = _find_or_add(described, source, add)
+    changed = _store(ids, described, source, added)
+    if changed and announce:
+        films.changed()
+    return Intake(ids, added, changed)
+
+
+def enrich(film_of: Mapping[int, OutsideFilm], source: Source) -> bool:
+    """Store what a source says of films whose ids the caller knows. Returns whether any changed.
+
+    Call `films.changed` afterwards.
+    """
+    return _store(list(film_of), [_tidied(film) for film in film_of.values()], source, set())
+
+
+def agree(first: Mapping[str, str], second: Mapping[str, str]) -> bool:
+    """Say whether two sets of outside ids could be one film's. IMDb's decides if both have one."""
+    shared = first.keys() & second.keys()
+    return all(first[source] == second[source] for source in shared & {"imdb"} or shared)
+
+
+def _store(
+    ids: Sequence[int | None], described: Sequence[OutsideFilm], source: Source, added: set[int]
+) -> bool:
+    """Give each film its ids and facts, and say whether the catalogue has changed."""
     film_of: dict[int, OutsideFilm] = {}
     for movie_id, film in zip(ids, described, strict=True):
         if movie_id is not None:
@@ -58,16 +82,7 @@ def take_in(
         improving.write(improvements)
         attached = _attach_ids(ids, described)
     with_new_facts = facts.write({id: film.facts for id, film in film_of.items()}, source)
-    changed = bool(added or improvements or attached or with_new_facts)
-    if changed and announce:
-        films.changed()
-    return Intake(ids, added, changed)
-
-
-def agree(first: Mapping[str, str], second: Mapping[str, str]) -> bool:
-    """Say whether two sets of outside ids could be one film's. IMDb's decides if both have one."""
-    shared = first.keys() & second.keys()
-    return all(first[source] == second[source] for source in shared & {"imdb"} or shared)
+    return bool(added or improvements or attached or with_new_facts)
 
 
 def _tidied(film: OutsideFilm) -> OutsideFilm:

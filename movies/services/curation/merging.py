@@ -18,6 +18,7 @@ from movies.models import (
     ExternalId,
     ImportChange,
     ImportRow,
+    Lookup,
     Mark,
     MergedFilm,
     Movie,
@@ -33,6 +34,7 @@ from movies.services.catalogue import films
 PREFERRED: dict[type[models.Model], OrderBy] = {
     Mark: F("marked_at").desc(),
     Viewing: F("percent").desc(nulls_last=True),
+    Lookup: F("sitelinks").desc(),
     Artwork: Case(When(poster_path="", then=1), default=0).asc(),
 }
 

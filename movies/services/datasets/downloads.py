@@ -14,22 +14,30 @@ from movies.formats.datasets.files import DataFile
 from movies.services.base import web
 from movies.services.catalogue.releases import Release
 
+FOLDER = "downloads"  # in the data folder
 SILENCE_SECONDS = 60
 MAX_CHECKSUM_BYTES = 10_000
 
 
-def movielens(release: Release, folder: Path, progress: Callable[[float], None]) -> list[DataFile]:
-    """Download a release's ZIP, checked against the MD5 sum that GroupLens publishes beside it."""
-    archive = folder / f"{release.name}.zip"
+@contextmanager
+def movielens(release: Release, progress: Callable[[float], None]) -> Iterator[list[DataFile]]:
+    """Give a release's ZIP, checked against the MD5 sum that GroupLens publishes beside it.
+
+    The file is deleted when the block ends without an error. So an import that was interrupted
+    does not download it again.
+    """
+    archive = settings.DATA_DIR / FOLDER / f"{release.name}.zip"
+    archive.parent.mkdir(exist_ok=True)
     url = f"{settings.GROUPLENS_URL.rstrip('/')}/{archive.name}"
     with _client(settings.GROUPLENS_URL, f"{url} elsewhere and import the file") as client:
         expected = published_checksum(client, release)
-        client.download(archive.name, archive, limits.MAX_UPLOAD_BYTES, progress)
-    with archive.open("rb") as stream:
-        actual = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False))
-    if actual.hexdigest() != expected:
+        if not _has_checksum(archive, expected):
+            client.download(archive.name, archive, limits.MAX_UPLOAD_BYTES, progress)
+    if not _has_checksum(archive, expected):
+        archive.unlink()
         raise Conflict(f"{archive.name} does not match its checksum, and was not used. Try again.")
-    return [files.on_disk(archive)]
+    yield [files.on_disk(archive)]
+    archive.unlink(missing_ok=True)
 
 
 def published_checksum(client: web.Client, release: Release) -> str:
@@ -61,3 +69,11 @@ def _client(base_url: str, way_round: str) -> Iterator[web.Client]:
             yield client
     except web.Failure as failure:
         raise Conflict(f"{failure} You can fetch {way_round}.") from failure
+
+
+def _has_checksum(path: Path, checksum: str) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as stream:
+        digest = hashlib.file_digest(stream, lambda: hashlib.md5(usedforsecurity=False))
+    return digest.hexdigest() == checksum

@@ -46,8 +46,9 @@ def replaced_names(
     release = releases.named(source.name)
     replaces_demo = release.replaces_demo if release else like_a_release
     names = [source.name, DEMO] if replaces_demo else [source.name]
+    names += request.supersedes
     sample = _sample(contents.ratings)
-    for other in inventory.in_use().exclude(name__in=[source.name, DEMO]):
+    for other in inventory.in_use().exclude(name__in=[*names, DEMO]):
         # Films without titles join nothing, but a copy gives them the same ids.
         by_key = known.owners[inventory.id_source(other)]
         film_ids = {

@@ -40,6 +40,7 @@ class ImportRequest:
 
     name: str = ""
     replace: bool = False
+    supersedes: list[str] = field(default_factory=list)  # data sets that hold the same users
     scale: str = ""  # its top, or THUMBS or LIKES
     ids: str = ""  # one of ID_KINDS
     columns: dict[str, str] = field(default_factory=dict)  # headings of user, film, rating, time

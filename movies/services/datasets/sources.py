@@ -38,7 +38,7 @@ def gather(
 ) -> Source:
     """Return a request's files, which can be read until `stack` closes.
 
-    Downloads and uploads are written into `scratch`.
+    Uploads and IMDb's files are written into `scratch`.
     """
     if request.source == DEMO:
         given, origin = files.at(DEMO_FOLDER), "shipped with Double Feature"
@@ -48,7 +48,7 @@ def gather(
         given, origin = downloads.imdb(scratch, progress), "IMDb"
     elif request.source:
         release = releases.RELEASES[request.source]
-        given, origin = downloads.movielens(release, scratch, progress), "GroupLens"
+        given, origin = stack.enter_context(downloads.movielens(release, progress)), "GroupLens"
     elif request.upload:
         given = uploads.fetch(request.upload, scratch, progress)
         origin = f"upload of {', '.join(map(str, given))}"

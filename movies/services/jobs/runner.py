@@ -33,6 +33,7 @@ HANDLERS = {
     "dataset": "movies.services.datasets.job.run",
     "import": "movies.services.imports.job.run",
     "rematch": "movies.services.imports.rematching.run",
+    "catalogue": "movies.services.updates.job.run",
     "artwork": "movies.services.catalogue.artwork.job.run",
     "sync": "movies.services.connections.syncing.run",
     "top_lists": "movies.services.top_lists.job.run",

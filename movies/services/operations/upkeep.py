@@ -23,6 +23,7 @@ STEPS = [
     "movies.services.catalogue.artwork.schedule.start_if_due",
     "movies.services.imports.rematching.start_if_due",
     "movies.services.connections.syncing.start_if_due",
+    "movies.services.updates.schedule.start_if_due",
 ]
 # These delete what has had its time, so now and then is enough.
 SWEEPS = [

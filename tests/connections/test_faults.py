@@ -59,6 +59,7 @@ def test_a_half_or_empty_library_removes_nothing_but_a_deleted_film_goes(home):
     fails(home, "lost 4 of 8 films")
     assert home.owned == set(TITLES)
 
+    everything[0].title, everything[0].year = "heat.1080p", None
     server.films = [film for film in everything if film is not home.films[ALIEN]]
     home.sync()
     assert home.owned == set(TITLES) - {ALIEN}

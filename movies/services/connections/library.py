@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from movies.errors import NotFound
+from movies.formats.facts import OutsideFilm
 from movies.models import LibraryItem, Link, Server
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
@@ -82,6 +83,10 @@ class Library:
         ]
         if stale:
             film_of = service.describe(link.account_id, stale)
+            for key, film in film_of.items():
+                # During a scan, a known film may for a while be no more than its file's name.
+                if not film.ids and not film.year and self._movie_id(key) is not None:
+                    film_of[key] = OutsideFilm()
             best_known_first = sorted(film_of, key=lambda key: -len(film_of[key].ids))
             for keys in sql.batches(best_known_first, FILMS_PER_INTAKE):
                 movie_ids = intake.take_in([film_of[key] for key in keys], Source.MEDIA_SERVER).ids
@@ -94,7 +99,7 @@ class Library:
             LibraryItem(
                 server=self.server,
                 key=copy.key,
-                movie_id=movie_id,
+                movie_id=self._movie_id(copy.key) if movie_id is None else movie_id,
                 poster=copy.poster if len(copy.poster) <= MAX_POSTER_NAME else "",
                 version=copy.version,
             )
@@ -108,6 +113,9 @@ class Library:
                 update_fields=["movie", "poster", "version"],
             )
             self.server.links.update(playable_revision=new_token())
+
+    def _movie_id(self, key: str) -> int | None:
+        return self.items[key].movie_id if key in self.items else None
 
     def _stored_items(self) -> dict[str, Item]:
         rows = self.server.items.values_list("key", "pk", "movie", "version")

@@ -1,5 +1,6 @@
 """Fetching posters from a media server, so that a browser needs no token and no route to it."""
 
+import threading
 import time
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -12,7 +13,7 @@ from movies.services.base import caching, web
 from movies.services.connections import kinds
 
 WIDTH = 400
-FETCH_SECONDS = 2
+FETCH_SECONDS = 3
 # After a server has not answered, it is left alone for this long, so that it ties up no threads.
 REST_SECONDS = 120
 KEEP_SECONDS = 30 * 24 * 3600
@@ -20,6 +21,9 @@ KEEP_SECONDS = 30 * 24 * 3600
 MEDIA_TYPES = {".jpg": "image/jpeg", ".png": "image/png", ".webp": "image/webp"}
 SUFFIXES = {media_type: suffix for suffix, media_type in MEDIA_TYPES.items()}
 NO_POSTER = "There is no such poster."
+
+# As many as a browser asks for at once. That leaves some of a web process's threads for pages.
+_fetches = threading.Semaphore(6)
 
 
 def file_for(rater: Rater, item_id: int) -> Path:
@@ -51,8 +55,8 @@ def forget_old() -> None:
 
 
 def _fetch(link: Link, key: str, name: str) -> web.Answer:
-    resting = f"posters rest:{link.server.url}"
-    if caching.get(resting):
+    resting = f"posters-rest:{link.server_id}"
+    if caching.get(resting) or not _fetches.acquire(blocking=False):
         raise NotFound(NO_POSTER)
     try:
         with kinds.open_link(link, FETCH_SECONDS) as service:
@@ -61,6 +65,8 @@ def _fetch(link: Link, key: str, name: str) -> web.Answer:
         if isinstance(error, web.Unreachable | web.Incomplete):
             caching.put(resting, True, REST_SECONDS)
         raise NotFound(NO_POSTER) from None
+    finally:
+        _fetches.release()
 
 
 def _folder() -> Path:

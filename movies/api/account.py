@@ -90,6 +90,8 @@ class TasteProfile(TypedDict):
     by_stars: list[StarCount]
     by_genre: list[profiles.Group]
     by_decade: list[profiles.Group]
+    directors: list[profiles.FavouritePerson]
+    actors: list[profiles.FavouritePerson]
     liked_more: list[Disagreement]
     liked_less: list[Disagreement]
 
@@ -103,6 +105,8 @@ class MyTaste(Endpoint):
             "by_stars": [{"stars": stars, "count": n} for stars, n in profile.by_stars.items()],
             "by_genre": profile.by_genre,
             "by_decade": profile.by_decade,
+            "directors": profile.directors,
+            "actors": profile.actors,
             "liked_more": list(map(_disagreement, profile.liked_more)),
             "liked_less": list(map(_disagreement, profile.liked_less)),
         }

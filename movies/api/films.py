@@ -9,16 +9,18 @@ from movies.api import fields, paging
 from movies.api.endpoint import operation
 from movies.api.lists import FOR_YOU, RANKED, ListEndpoint, RankedList
 from movies.api.paging import PAGED_FILMS, Page
-from movies.errors import InvalidFields, InvalidInput, NotFound
-from movies.models import Mark, Movie
+from movies.errors import InvalidFields, InvalidInput
+from movies.models import Mark
 from movies.services.accounts.permissions import Action
 from movies.services.base.records import Input, OneOf
-from movies.services.catalogue import crowd, films, snapshots
+from movies.services.catalogue import crowd, fact_columns, film_details, snapshots
 from movies.services.lists import browsing, listings, payloads, recommending, starters
 from movies.services.lists.payloads import Film
 from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
+
+MOST_OF_SERIES = 100
 
 
 class Public(ListEndpoint):
@@ -27,14 +29,18 @@ class Public(ListEndpoint):
 
 class Search(Input):
     q: fields.Text = ""
-    """A title, perhaps with a year. Typos and accents are forgiven."""
+    """A title, perhaps with a year, or a person or a series. Typos and accents are forgiven."""
     sort: Annotated[str, OneOf(browsing.SORTS)] = ""
     """By default by match, or else by fame."""
 
 
 class SearchResults(Page[Film]):
     note: str | None
-    """For people, where no title matches a search as it was typed."""
+    """Words for the searcher, where nothing matches well."""
+    people: list[payloads.FoundPerson]
+    """Those whom the search found. Their films are among the results."""
+    series: list[str]
+    """Likewise."""
 
 
 class Films(Public):
@@ -45,6 +51,8 @@ class Films(Public):
         return {
             **paging.counted(self.request, query, results, page.count),
             "note": page.note or None,
+            "people": list(map(payloads.person, page.people)),
+            "series": list(page.series),
         }
 
 
@@ -54,11 +62,38 @@ class OwnView(TypedDict):
     marks: list[str]
 
 
+class Credited(TypedDict):
+    id: int
+    name: str
+
+
 class FilmDetail(Film):
     aliases: list[str]
     tags: list[str]
     runtime: int | None
     """In minutes."""
+    directors: list[Credited]
+    writers: list[Credited]
+    cast: list[Credited]
+    """In order of billing."""
+    series: str | None
+    series_movies: list[Film]
+    """In order of release, this one included. Of a very long series, the 100 around it."""
+    language: str | None
+    """An ISO 639-1 code."""
+    language_name: str | None
+    age_rating: str | None
+    plot: str | None
+    plot_url: str | None
+    """The page that the plot is quoted from. Credit it wherever you show the plot."""
+    trailer: str | None
+    """A YouTube id."""
+    public_score: float | None
+    """Out of 10."""
+    public_votes: int | None
+    sources: dict[str, str]
+    """Where each fact came from, by its name."""
+    links: list[film_details.OutsideLink]
     ids: dict[str, str]
     """Keys by source."""
     ratings: crowd.Summary
@@ -70,15 +105,29 @@ class OneFilm(Public):
     @operation("movies.read", "One film")
     def get(self, movie: str) -> FilmDetail:
         film = self.film(movie)
-        stored = Movie.objects.filter(pk=film.id).first()
-        if stored is None:
-            raise NotFound(f"{film} has just been deleted.")
+        details = film_details.of(snapshots.current(), film, MOST_OF_SERIES)
+        stored = details.movie
         return {
             **payloads.film(film),
             "aliases": stored.aliases,
             "tags": stored.tags,
             "runtime": stored.runtime,
-            "ids": films.outside_ids([film.id])[film.id],
+            "directors": _credited(details, "directors"),
+            "writers": _credited(details, "writers"),
+            "cast": _credited(details, "cast"),
+            "series": stored.series or None,
+            "series_movies": list(map(payloads.film, details.series_films)),
+            "language": stored.language or None,
+            "language_name": details.language_name or None,
+            "age_rating": stored.age_rating or None,
+            "plot": stored.plot or None,
+            "plot_url": stored.plot_url or None,
+            "trailer": stored.trailer or None,
+            "public_score": stored.public_score,
+            "public_votes": stored.public_votes,
+            "sources": stored.fact_sources,
+            "links": details.links,
+            "ids": details.ids,
             "ratings": crowd.summaries([film.id])[film.id],
             "me": self._own_view(film.id) if self.viewer else None,
         }
@@ -91,6 +140,10 @@ class OneFilm(Public):
             "predicted_stars": predicted,
             "marks": [kind for kind in Mark.Kind.values if movie_id in getattr(taste, kind)],
         }
+
+
+def _credited(details: film_details.FilmDetails, role: str) -> list[Credited]:
+    return [{"id": person.id, "name": person.name} for person in details.people[role]]
 
 
 class SimilarToOne(Public):
@@ -171,10 +224,19 @@ class Starters(Public):
 class FilterChoices(TypedDict):
     genres: list[str]
     decades: list[int]
+    languages: dict[str, str]
+    """Names by code."""
+    age_ratings: list[str]
 
 
 class Genres(Public):
-    @operation("movies.genres", "The catalogue's genres and decades")
+    @operation("movies.genres", "The catalogue's genres and other values to filter by")
     def get(self) -> FilterChoices:
-        catalogue = snapshots.current().catalogue
-        return {"genres": catalogue.genres, "decades": catalogue.decades}
+        snapshot = snapshots.current()
+        facts = fact_columns.of(snapshot)
+        return {
+            "genres": snapshot.catalogue.genres,
+            "decades": snapshot.catalogue.decades,
+            "languages": facts.languages,
+            "age_ratings": facts.age_ratings,
+        }

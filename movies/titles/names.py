@@ -140,8 +140,7 @@ class NameIndex:
 
 
 def _words(name: str) -> list[str]:
-    words = fold(name).split()
-    return list(dict.fromkeys(word for word in words if word not in _SUFFIXES))
+    return [word for word in fold(name).split() if word not in _SUFFIXES]
 
 
 def _indexed_words(words: list[str], name: str) -> Iterator[tuple[str, bool]]:

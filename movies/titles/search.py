@@ -38,6 +38,7 @@ Scores = NDArray[np.float32]
 class Hits(NamedTuple):
     ids: NDArray[np.int64]  # of films, best first
     as_typed: NDArray[np.bool_]  # whether each has every word, and the year, without a slip
+    scores: Scores  # of the words alone
     fame: Scores
 
 
@@ -76,7 +77,7 @@ class SearchIndex:
         """Return the films that match. `fame` is from `fame_of`, in the order of `ids`."""
         words = fold(move_article(query[:MAX_QUERY_LENGTH].strip())).split()[:MAX_QUERY_WORDS]
         if not words or not self.ids.size:
-            return Hits(self.ids[:0], np.zeros(0, bool), fame[:0])
+            return Hits(self.ids[:0], np.zeros(0, bool), fame[:0], fame[:0])
         fits = {word: self._fit(word) for word in words}
         series = self._series_of_first(words, fits)
         words = series or words
@@ -91,10 +92,11 @@ class SearchIndex:
                 scores = np.maximum(scores, self._scores_with_year(words, fits, spare=1))
         spellings = np.flatnonzero(scores)
         films = self._film[spellings]
-        ranked = films[np.argsort(-(scores[spellings] + FAME * fame[films]), kind="stable")]
-        _, best = np.unique(ranked, return_index=True)
-        ranked = ranked[np.sort(best)]
-        return Hits(self.ids[ranked], np.isin(ranked, self._film[as_typed]), fame[ranked])
+        best = spellings[best_of_each(films, scores[spellings] + FAME * fame[films])]
+        films = self._film[best]
+        return Hits(
+            self.ids[films], np.isin(films, self._film[as_typed]), scores[best], fame[films]
+        )
 
     def _series_of_first(self, words: list[str], fits: dict[str, Scores]) -> list[str]:
         """Return the words before the number in "terminator 1", unless some title has them all.
@@ -200,6 +202,13 @@ class SearchIndex:
                 limit=None,
             )
         ]
+
+
+def best_of_each(films: NDArray[np.integer], ranks: NDArray[np.floating]) -> NDArray[np.intp]:
+    """Return the place of each film's best entry, the best first. A film may have several."""
+    order = np.argsort(-ranks, kind="stable")
+    _, firsts = np.unique(films[order], return_index=True)
+    return order[np.sort(firsts)]
 
 
 def slips_allowed(word: str) -> int:

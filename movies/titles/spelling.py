@@ -19,6 +19,10 @@ _LAST_BRACKET = re.compile(r"(?<=\S) \(((?:[^()]|\([^()]*\))+)\)$")
 _ALSO_KNOWN_AS = re.compile(r"^(?:a\.?k\.?a\b\.?:?|original title:) ?", re.IGNORECASE)
 # A bracket that goes on with the sentence: "Birds (Or How to Be One)".
 _CONTINUATION = re.compile(r"[.…]*(?:(?i:or|and|but|part|vol|volume|of)|in|for|with)[ ,.]|.$")
+_SERIES_WORD = re.compile(
+    r" \(?(?:collection|(?:film )?(?:series|franchise|trilogy)|saga|films|in film)\)?$",
+    re.IGNORECASE,
+)
 _RAISED_DIGITS = re.compile("([¼-¾⅐-⅞²³¹⁴-⁹])")
 _INITIALS = re.compile(r"(?<![a-z0-9'])(?:[a-z]\.){2,}(?:[a-z]\b)?")
 _FIRST_ARTICLES = frozenset(["the", "a", "an", "la", "le", "les", "il", "el", "der", "das"])
@@ -90,6 +94,11 @@ def move_article(name: str) -> str:
     article = (match["article"] or match["doubtful"]).capitalize()
     gap = "" if article[-1] in "'’" else " "
     return f"{article}{gap}{match['body'] or match['plain_body']}{match['subtitle'] or ''}"
+
+
+def bare_series_name(name: str) -> str:
+    """Turn "Alien Collection" and "Alien (film series)" into "Alien"."""
+    return _SERIES_WORD.sub("", name.strip())
 
 
 def fold(text: str) -> str:

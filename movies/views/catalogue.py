@@ -1,15 +1,12 @@
 """Browsing, searching, and each film's own page."""
 
-from urllib.parse import quote
-
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from movies.models import Movie
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
-from movies.services.catalogue import crowd, films
+from movies.services.catalogue import crowd, film_details
 from movies.services.catalogue.artwork import showing
 from movies.services.lists import browsing, recommending
 from movies.services.lists.queries import Query
@@ -20,11 +17,10 @@ from movies.views.lists import ListRequest, search_text
 from movies.views.viewers import viewer_of
 
 SUGGESTIONS = 6
+SUGGESTED_PEOPLE = 3
+SUGGESTED_SERIES = 1
 SIMILAR = 12
-LINKS = {
-    "imdb": ("IMDb", "https://www.imdb.com/title/{}/"),
-    "tmdb": ("TMDB", "https://www.themoviedb.org/movie/{}"),
-}
+SERIES_SHOWN = 12
 
 
 @require_safe
@@ -43,6 +39,8 @@ def browse(request: HttpRequest) -> HttpResponse:
         "cards": cards.of_films(viewer, page.films),
         "count": page.count,
         "search_note": page.note,
+        "matched_people": page.people,
+        "matched_series": page.series,
         "has_more": page.has_more,
         "sorts": sorts,
     }
@@ -60,7 +58,14 @@ def matches(request: HttpRequest) -> tuple[str, list[cards.Card]]:
 def suggest(request: HttpRequest) -> HttpResponse:
     text = search_text(request.GET)
     page = browsing.browse(Query(SUGGESTIONS), text) if text else browsing.FilmPage([], 0, False)
-    context = {"q": text, "matches": cards.plain(page.films), "search_note": page.note}
+    context = {
+        "q": text,
+        "matches": cards.plain(page.films),
+        "search_note": page.note,
+        "matched_people": page.people[:SUGGESTED_PEOPLE],
+        "matched_series": page.series[:SUGGESTED_SERIES],
+        "names_first": page.name_leads,
+    }
     return render(request, "films/_suggestions.html", context)
 
 
@@ -73,25 +78,22 @@ def film(request: HttpRequest, movie_id: int) -> HttpResponse:
         [movie_id], list_request.query, taste=viewer.taste, snapshot=viewer.snapshot
     )
     summary = crowd.summaries([movie_id])[movie_id]
-    ids = films.outside_ids([movie_id])[movie_id]
+    details = film_details.of(viewer.snapshot, card.film, SERIES_SHOWN)
     art = showing.for_films([movie_id]).get(movie_id)
     context = {
         "viewer": viewer,
         "list": list_request,
         "card": card,
-        "movie": get_object_or_404(Movie, pk=movie_id),
+        "movie": details.movie,
+        "details": details,
+        "series_cards": cards.plain(details.series_films),
         "picture": cards.picture(card.film, art.large_poster)
         if art and art.large_poster
         else card.picture,
-        "plot": art.plot if art else "",
+        "tmdb_plot": art.plot if art else "",
         "summary": summary,
         "likes": sum(summary.spread[int(2 * DISLIKED) :]) if summary.spread else None,
         "spread": charts.by_stars(summary.spread or ()),
-        "links": [
-            (name, url.format(quote(ids[source], safe="")))
-            for source, (name, url) in LINKS.items()
-            if source in ids
-        ],
         "shelves": collections.kept_by(
             viewer.rater,
             movie_id,

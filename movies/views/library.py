@@ -1,5 +1,7 @@
 """Someone's own films: the watchlist, ratings, marks and taste."""
 
+from collections.abc import Sequence
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -96,6 +98,8 @@ def taste(request: HttpRequest) -> HttpResponse:
         "by_stars": charts.by_stars(profile.by_stars.values()),
         "by_genre": _charted(genres),
         "by_decade": _charted(profile.by_decade),
+        "directors": _charted(profile.directors),
+        "actors": _charted(profile.actors),
         "differences": [
             ("You liked these more than most", pairs[: len(profile.liked_more)]),
             ("You liked these less than most", pairs[len(profile.liked_more) :]),
@@ -104,5 +108,5 @@ def taste(request: HttpRequest) -> HttpResponse:
     return render(request, "library/taste.html", context)
 
 
-def _charted(groups: list[profiles.Group]) -> list[tuple[profiles.Group, charts.Bar]]:
+def _charted(groups: Sequence[profiles.Group]) -> list[tuple[profiles.Group, charts.Bar]]:
     return list(zip(groups, charts.bars([group.count for group in groups]), strict=True))

@@ -10,6 +10,8 @@ from django.http import QueryDict
 import recommender
 from movies.errors import InvalidFields, InvalidInput
 from movies.models import Collection
+from movies.services.catalogue import fact_columns, people
+from movies.services.catalogue.fact_columns import FactColumns
 from movies.services.list_parameters.filters import FILTERS, Caller
 from movies.services.list_parameters.reading import CURRENT, METHOD, ListParameters
 from movies.services.list_parameters.values import (
@@ -21,18 +23,21 @@ from movies.services.list_parameters.values import (
 )
 from movies.services.lists.queries import FAME, MAX_OFFSET, Query
 from movies.services.sharing import collections
+from movies.views import fact_menus
 from movies.views.viewers import Viewer
 
 PAGE_SIZE = 24
 PARAMETERS = ListParameters([METHOD, CURRENT])
 PAGE = Parameter("page", Whole(1, MAX_OFFSET // PAGE_SIZE), "The page of the list.")
-SEARCH = Parameter("q", Text(200), "A title to search for.")
+SEARCH = Parameter("q", Text(200), "A title, a person or a series to search for.")
 # The views that use these two check their values. Here only a repeat is refused.
 SORT = Parameter("sort", Text(), "The order of the list.")
 STARS = Parameter("stars", Text(), "Only ratings of these stars.")
 # The filters that templates/lists/_filters.html draws as one control, and as a box for each value.
-DRAWN_ONCE = ("decade", "year_from", "year_to", "fame", "collection")
-DRAWN_AS_BOXES = ("genre", "without_genre")
+# The controls for a person and for `fact_menus` are drawn only if the catalogue has those facts.
+DRAWN_ONCE = ("decade", "year_from", "year_to", "fame", "owned", "collection", "without_collection")
+DRAWN_AS_BOXES = ("genre", "without_genre", "age_rating")
+MAX_AGE_RATING_BOXES = 24
 
 
 @contextmanager
@@ -103,15 +108,36 @@ class ListRequest:
         with _reading(self.params) as given:
             return {each.parameter.name: given.all(each.parameter) for each in FILTERS}
 
+    @cached_property
+    def facts(self) -> FactColumns:
+        return fact_columns.of(self.viewer.snapshot)
+
+    @cached_property
+    def menus(self) -> list[fact_menus.Menu]:
+        return list(fact_menus.of(self.facts, self.chosen))
+
+    @property
+    def age_ratings(self) -> list[object]:
+        """The age ratings that the form has a box for. Those that are chosen always have one."""
+        usual = self.facts.age_ratings[:MAX_AGE_RATING_BOXES]
+        return list(dict.fromkeys([*usual, *self.chosen["age_rating"]]))
+
+    @property
+    def person_name(self) -> str:
+        """The name for the form's person field, though the address may give an id."""
+        return people.named(str(self.chosen["person"][0])).name if self.chosen["person"] else ""
+
     @property
     def undrawn(self) -> list[tuple[str, object]]:
         """The names and values that the form has no control for, and has to send on unseen."""
         current = self.query.current
+        once = [*DRAWN_ONCE, *(menu.name for menu in self.menus)]
+        once += ["person"] if self.facts.has_people else []
         return ([] if current is None else [(CURRENT.name, f"{current:g}")]) + [
             (name, value)
             for name, values in self.chosen.items()
             if name not in DRAWN_AS_BOXES
-            for value in (values[1:] if name in DRAWN_ONCE else values)
+            for value in (values[1:] if name in once else values)
         ]
 
     @property

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from django.urls import reverse
 
-from movies.services.lists import because_you_liked, owned, recommending, trending, unrated_films
+from movies.services.lists import (
+    because_you_liked,
+    by_people,
+    new_releases,
+    owned,
+    recommending,
+    trending,
+    unrated_films,
+)
 from movies.services.lists.front_page import Row, RowMaker, RowRequest
 from movies.services.ratings.raters import DEFAULT_METHOD
 
@@ -48,6 +56,30 @@ def _favourites(request: RowRequest) -> Iterator[Row]:
         )
 
 
+def _new_releases(request: RowRequest) -> Iterator[Row]:
+    first, last = new_releases.years()
+    yield Row(
+        "new-releases",
+        "New releases",
+        new_releases.for_you(request.taste, request.query),
+        note=f"Films of {first} and {last}.",
+        more=f"?year_from={first}",
+    )
+
+
+def _favourite_director(request: RowRequest) -> Iterator[Row]:
+    if choice := by_people.favourite_directors_films(request.taste, request.query):
+        director, listing = choice
+        yield Row(
+            "director",
+            director.name,
+            listing.entries,
+            lead_in="More from",
+            note=f"A director whose films {request.who} have liked.",
+            more=f"{reverse('person', args=[director.pk])}?role=directors",
+        )
+
+
 def _unrated(request: RowRequest) -> Iterator[Row]:
     if request.taste.is_personal:
         entries = unrated_films.for_you(request.taste, request.query).entries
@@ -56,4 +88,11 @@ def _unrated(request: RowRequest) -> Iterator[Row]:
 
 
 # In the order of the page. No film shows twice, because each maker's query leaves out those above.
-ROW_MAKERS: list[RowMaker] = [_watchlist, _trending, _favourites, _unrated]
+ROW_MAKERS: list[RowMaker] = [
+    _watchlist,
+    _trending,
+    _new_releases,
+    _favourite_director,
+    _favourites,
+    _unrated,
+]

@@ -10,11 +10,11 @@ from tests.api.client import Api, document
 EVERYONE = {"visitor", "member", "service", "staff"}
 # Written out, so that a new endpoint has to be placed here. The first match counts.
 WHO_MAY = [
-    (r"GET (movies|similar|genres|collections|feeds)/.*", EVERYONE),
+    (r"GET (movies|people|similar|genres|collections|feeds)/.*", EVERYONE),
     (r"(GET|POST) (recommendations|starters)/", EVERYONE),
     (r"\w+ (me|collections|nights)/.*", {"member", "staff"}),
     (r"\w+ (service|top-lists)/.*", {"service", "staff"}),
-    (r"\w+ (rebuilds|servers|versions|raters|missing-films)/.*", {"staff"}),
+    (r"\w+ (rebuilds|servers|versions|raters|missing-films|twins)/.*", {"staff"}),
 ]
 
 

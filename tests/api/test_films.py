@@ -87,6 +87,7 @@ def test_starters_follow_the_picks_and_do_not_come_twice(visitor):
 
 
 def test_an_empty_site_answers_with_empty_lists(db):
-    assert Api().get("movies/") == {"count": 0, "next": None, "results": [], "note": None}
+    nothing = {"count": 0, "next": None, "results": [], "note": None, "people": [], "series": []}
+    assert Api().get("movies/") == nothing
     answer = Api().post("recommendations/", {"ratings": {}})
     assert (answer["model_version"], answer["results"]) == (None, [])

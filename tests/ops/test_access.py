@@ -47,6 +47,7 @@ AUDIENCES = [
     # A visitor's ratings and marks live in their session.
     (EVERYONE, "/ start/ start/{}/ search/ similar/ methods/ current/ theme/ collections/ nights/"),
     (EVERYONE, "films/ films/{}/ films/{}/rate/ films/{}/mark/ films/{}/why/"),
+    (EVERYONE, "people/{}/ people/names/ api/v1/people/ api/v1/people/{}/"),
     (EVERYONE, "films/{}/undo/ resume/"),
     (EVERYONE, "watchlist/ ratings/ taste/ seen/ not-interested/"),
 ]

@@ -59,7 +59,16 @@ def test_known_ids_become_links(visitor):
     page = visitor.get(f"/films/{MATRIX}/")
     assert link(page, "IMDb") == "https://www.imdb.com/title/tt0133093/"
     assert link(page, "TMDB") == "https://www.themoviedb.org/movie/603"
-    assert "https://" not in visitor.get(f"/films/{HEAT}/").text
+    assert link(page, "Letterboxd") == "https://letterboxd.com/imdb/tt0133093/"
+
+
+def test_without_ids_the_links_are_searches(visitor):
+    sample.add_films({900_000: "Face/Off & On? (1997)"})
+    page, words = visitor.get("/films/900000/"), "Face+Off+%26+On%3F+1997"
+    assert link(page, "IMDb") == f"https://www.imdb.com/find/?q={words}&s=tt"
+    assert link(page, "Letterboxd") == f"https://letterboxd.com/search/films/{words}/"
+    assert link(page, "Trailer") == f"https://www.youtube.com/results?search_query={words}+trailer"
+    assert "TMDB" not in page.text and "Directed" not in page.text
 
 
 def test_posters_plots_and_the_notice_come_only_with_a_key(visitor, settings):

@@ -1,7 +1,6 @@
 import re
 
-from movies.services.catalogue import snapshots
-from movies.services.catalogue.franchises import franchise
+from movies.services.catalogue import franchises, snapshots
 from tests.pages.reading import my_stars, post, text
 from tests.support.sample import ALIEN, ALIENS, TOY_STORY
 
@@ -12,7 +11,7 @@ def tiles(response):
 
 def test_the_first_films_are_varied(visitor):
     shown = snapshots.current().catalogue.films(tiles(visitor.get("/start/")))
-    assert len({franchise(film.title) for film in shown}) == len(shown) == 24
+    assert len(set(franchises.of(snapshots.current(), [film.id for film in shown]))) == 24
     assert len({film.year // 10 for film in shown}) >= 6
     assert len({genre for film in shown for genre in film.genres}) >= 14
 

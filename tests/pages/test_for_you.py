@@ -117,7 +117,7 @@ def test_marked_films_stay_away_until_undone(anyone, kind):
 
 
 def test_a_franchise_is_spread_over_screens():
-    titles = ["Rocky", "Rocky II", "Rocky III", "Rocky IV", *"abcdefghijklm"]
+    titles = [*["rocky"] * 4, *"abcdefghijklm"]
     order = franchises.spread_order(titles)
     assert order[:14] == [0, 1, *range(4, 14), 2, 3]
     assert sorted(order) == list(range(len(titles)))

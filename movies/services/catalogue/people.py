@@ -18,6 +18,7 @@ from movies.services.catalogue.arrays import LARGEST_ID, CatalogueFilm
 from movies.services.catalogue.snapshots import Snapshot
 from movies.titles.names import NameIndex
 from movies.titles.search import FAME, Scores, fame_of
+from recommender.ranking import best_first
 
 SUGGESTED = 3
 # The share of a film's fame that goes to the first person billed in each role. The second gets
@@ -77,8 +78,8 @@ def named(text: str) -> Person:
     spelled_out = [hit for hit in hits if hit.spelled_out]
     if len(spelled_out) == 1 and sum(hit.as_typed for hit in hits) == 1:
         return get(spelled_out[0].id)
-    names = [person.name for person in introduce(snapshot, [hit.id for hit in hits])]
-    advice = f" Did you mean {' or '.join(names)}?" if names else ""
+    similar = [person.name for person in introduce(snapshot, [hit.id for hit in hits])]
+    advice = f" Did you mean {' or '.join(similar)}?" if similar else ""
     raise InvalidInput(f"Unknown person {text[:80]!r}.{advice}")
 
 
@@ -89,6 +90,10 @@ def _exactly_named(text: str) -> Person | None:
     keys = [facts.person_key(" ".join(words[at:] + words[:at])) for at in range(len(words))]
     people = Person.objects.filter(key__in=keys)
     return min(people, key=lambda person: keys.index(person.key), default=None)
+
+
+def names(person_ids: Sequence[int]) -> dict[int, str]:
+    return dict(Person.objects.filter(pk__in=person_ids).values_list("pk", "name"))
 
 
 def films_by_role(person: Person) -> dict[str, list[int]]:
@@ -121,13 +126,19 @@ def search(snapshot: Snapshot, text: str, count: int) -> list[PersonHit]:
             hits.as_typed.item(at),
             hits.spelled_out.item(at),
         )
-        for at in matching[np.argsort(-ranks, kind="stable")[:count]]
+        for at in matching[best_first(ranks, count)[:count]]
     ]
+
+
+def find(text: str, count: int) -> list[Introduction]:
+    """Return the people whom a name, or the beginning of one, most likely means."""
+    snapshot = snapshots.current()
+    return introduce(snapshot, [hit.id for hit in search(snapshot, text, count)])
 
 
 def introduce(snapshot: Snapshot, person_ids: Sequence[int]) -> list[Introduction]:
     """Return the name, roles and best-known film of each of these people who has a film."""
-    name_of = dict(Person.objects.filter(pk__in=person_ids).values_list("pk", "name"))
+    name_of = names(person_ids)
     credits, crowd = credit_columns.of(snapshot), snapshot.crowd
     introductions = []
     for person_id in person_ids:
@@ -146,12 +157,12 @@ def _read_names() -> _Names:
     rows = Person.objects.order_by("pk").values_list("pk", "name")
     person_ids = array("q")
 
-    def names() -> Iterator[str]:
+    def each_name() -> Iterator[str]:
         for person_id, name in rows.iterator(5000):
             person_ids.append(person_id)
             yield name
 
-    index = NameIndex(names())
+    index = NameIndex(each_name())
     return _Names(np.array(person_ids), index)
 
 

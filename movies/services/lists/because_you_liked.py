@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from movies.services.catalogue import snapshots
+from movies.services.catalogue import franchises, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
-from movies.services.catalogue.franchises import SCREEN, franchise, spread_order
 from movies.services.lists import listings, recommending
 from movies.services.lists.listings import Entry
 from movies.services.lists.queries import MAX_RESULTS, Query
@@ -33,15 +32,17 @@ def because_you_liked(
     snapshot = snapshots.current()
     used = set(taste.dealt_with)
     # A few more than fit, to fill in for sequels that are put off.
-    longer = replace(query, n=min(query.n + SCREEN, MAX_RESULTS), offset=0)
+    longer = replace(query, n=min(query.n + franchises.SCREEN, MAX_RESULTS), offset=0)
     rows: list[Row] = []
-    for favourite in snapshot.catalogue.films(_favourites(taste, first)):
-        if any(franchise(favourite.title) == franchise(row.film.title) for row in rows):
+    subjects = _favourites(taste, first)
+    franchise_of = dict(zip(subjects, franchises.of(snapshot, subjects), strict=True))
+    for favourite in snapshot.catalogue.films(subjects):
+        if any(franchise_of[favourite.id] == franchise_of[row.film.id] for row in rows):
             continue
         similar = recommending.similar(
             [favourite.id], longer.without(used), snapshot=snapshot
         ).entries
-        order = spread_order([entry.film.title for entry in similar])
+        order = franchises.spread_order(franchises.of(snapshot, [each.film.id for each in similar]))
         if entries := [similar[index] for index in order[: query.n]]:
             is_rated = favourite.id in taste.ratings
             rows.append(Row(favourite, "liked" if is_rated else "watched", entries))

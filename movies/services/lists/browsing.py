@@ -7,8 +7,9 @@ import numpy as np
 
 from movies.services.base.inputs import check_choice
 from movies.services.base.memo import PerProcess
-from movies.services.catalogue import search, snapshots
+from movies.services.catalogue import people, search, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
+from movies.services.catalogue.people import Introduction
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists.queries import Query
 
@@ -31,10 +32,14 @@ class FilmPage:
     count: int
     has_more: bool
     note: str = ""  # for a search with no good match
+    # The people and series that a search found.
+    people: Sequence[Introduction] = ()
+    series: Sequence[str] = ()
+    name_leads: bool = False  # one of them fits better than any title
 
 
 def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
-    """Without a `sort`, a search is ordered by match and all else by fame."""
+    """Return a page of films. Without a `sort`, a search is in order of match, the rest of fame."""
     snapshot = snapshots.current()
     allowed = query.filters.allowed(snapshot)
     if text.strip():
@@ -42,13 +47,19 @@ def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
         positions = matches.positions
         if sort:
             positions = order(snapshot, sort)[np.isin(order(snapshot, sort), matches.closest)]
-        return replace(page(snapshot, positions, query), note=matches.note)
+        return replace(
+            page(snapshot, positions, query),
+            note=matches.note,
+            people=people.introduce(snapshot, matches.person_ids),
+            series=matches.series,
+            name_leads=matches.name_leads,
+        )
     everything = order(snapshot, sort or "popular")
     return page(snapshot, everything[allowed[everything]], query)
 
 
 def in_order(movie_ids: Sequence[int], query: Query) -> FilmPage:
-    """Those of the given films that pass the filters, in the order given."""
+    """Return those of the given films that pass the filters, in the order given."""
     snapshot = snapshots.current()
     positions = snapshot.catalogue.positions(movie_ids)
     positions = positions[positions >= 0]
@@ -61,7 +72,7 @@ def page(snapshot: Snapshot, positions: np.ndarray, query: Query) -> FilmPage:
 
 
 def order(snapshot: Snapshot, sort: str) -> np.ndarray:
-    """Every catalogue position, in this order."""
+    """Return every catalogue position, in this order."""
     check_choice("sort", sort, SORTS)
     return snapshot.derive(_orders[sort], lambda: _sorted(snapshot, sort), snapshot.crowd_revision)
 

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict  # pydantic reads only this one before P
 
 from movies.errors import InvalidInput
 from movies.services.catalogue.arrays import CatalogueFilm
+from movies.services.catalogue.people import Introduction
 from movies.services.lists import reasons
 from movies.services.lists.listings import Basis, Entry, Listing, Term
 from recommender.picks import LinkKind
@@ -30,6 +31,14 @@ class Link(TypedDict):
 
     kind: LinkKind
     name: str
+
+
+class FoundPerson(TypedDict):
+    id: int
+    name: str
+    roles: list[str]
+    """Of directors, writers and cast. The one with the most films is first."""
+    known_for: Film
 
 
 class Part(TypedDict):
@@ -86,6 +95,11 @@ class PartBudget:
 
 def film(film: CatalogueFilm) -> Film:
     return {"id": film.id, "title": film.title, "year": film.year, "genres": film.genres}
+
+
+def person(person: Introduction) -> FoundPerson:
+    known_for = film(person.known_for)
+    return {"id": person.id, "name": person.name, "roles": person.roles, "known_for": known_for}
 
 
 def entry(entry: Entry, *, parts: bool = False) -> Pick:

@@ -1,16 +1,18 @@
 """Someone's taste in figures, beside the crowd's."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from movies.services.catalogue import snapshots
+from movies.services.catalogue import credit_columns, people, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.crowd import DAMPING, PUBLIC_FROM
+from movies.services.lists import by_people
 from movies.services.ratings.tastes import Taste
 from movies.stars import HALF_STARS
 
 DIFFERENCES = 6
+FAVOURITE_PEOPLE = 8
 # Less than this from the crowd's average is agreement.
 MIN_DIFFERENCE = 0.5
 
@@ -23,6 +25,13 @@ class Group:
     count: int
     average: float
     above_crowd: float | None  # mean difference, over the films with a public average
+
+
+@dataclass(frozen=True)
+class FavouritePerson(Group):
+    """Someone's ratings of one director's or actor's films. The label is the person's name."""
+
+    person: int  # their id
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Profile:
     by_stars: dict[float, int]
     by_genre: list[Group]
     by_decade: list[Group]
+    directors: list[FavouritePerson]
+    actors: list[FavouritePerson]
     liked_more: list[Difference]
     liked_less: list[Difference]
 
@@ -70,6 +81,16 @@ def profile(taste: Taste) -> Profile:
             for index in far[np.argsort(-weights[far], kind="stable")[:DIFFERENCES]]
         ]
 
+    def favourites(role: str) -> list[FavouritePerson]:
+        person_ids = by_people.favourites(snapshot, taste, role)[:FAVOURITE_PEOPLE]
+        name_of, credits = people.names(person_ids), credit_columns.of(snapshot)[role]
+        groups = {
+            id: group(name_of[id], np.isin(positions, credits.films_of(id)))
+            for id in person_ids
+            if id in name_of
+        }
+        return [FavouritePerson(**asdict(each), person=id) for id, each in groups.items()]
+
     sets, set_of = np.unique(catalogue.genre_set_of[positions], return_inverse=True)
     genre_sets = [catalogue.genre_sets[index] for index in sets.tolist()]
     by_genre = [
@@ -82,6 +103,8 @@ def profile(taste: Taste) -> Profile:
         by_stars={value / 2: int((stars == value / 2).sum()) for value in HALF_STARS},
         by_genre=sorted(by_genre, key=lambda each: -each.count),
         by_decade=[group(f"{each}s", decades == each) for each in np.unique(decades) if each],
+        directors=favourites("directors"),
+        actors=favourites("cast"),
         liked_more=differences(1),
         liked_less=differences(-1),
     )

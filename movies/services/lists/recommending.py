@@ -60,7 +60,7 @@ def best_of(
             **context(snapshot, taste, query),
         )
     if spread:
-        picks = franchises.spread(picks, snapshot.catalogue)
+        picks = franchises.spread(picks, snapshot)
     return _with_basis(listings.page(snapshot, taste, query, picks), snapshot, ranker, taste, query)
 
 

@@ -139,9 +139,8 @@ def listing(night: MovieNight, viewer: Rater, query: Query, *, unseen: bool = Tr
     best = best_first(scores, max(query.end, franchises.WINDOW))
     if query.spread:
         top = best[: franchises.WINDOW]
-        top[:] = top[
-            franchises.spread_order([snapshot.catalogue.titles[at] for at in positions[top]])
-        ]
+        movie_ids = snapshot.catalogue.ids[positions[top]].tolist()
+        top[:] = top[franchises.spread_order(franchises.of(snapshot, movie_ids))]
     picks = [
         GroupPick(
             snapshot.catalogue.at(positions[index]),

@@ -84,6 +84,11 @@ def youth(mix: Mix, signals: Signals) -> Number:
     return np.exp(mix.youth * signals.youth)
 
 
+def present_gain(mix: Mix, signals: Signals) -> Number:
+    """Return the factor by which `reach` and `youth` together raise links for being current."""
+    return np.exp(mix.lift * signals.lift) * youth(mix, signals)
+
+
 def before_stars(mix: Mix, signals: Signals, linked: np.ndarray) -> np.ndarray:
     """Return the scores but for `stars_share`, which can only lower them."""
     scores = reach(mix, signals) * linked

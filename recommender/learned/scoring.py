@@ -89,6 +89,13 @@ class Scoring:
         weights *= (scales * formula.reach(mix, signals))[:, None]
         liked = scales * formula.liked_prior(mix, signals)
         trend = scales * formula.trend_prior(mix, signals)
+        if self.trending is not None:
+            # What a trending film's links gain from the present is the trend's doing, not theirs.
+            linked = weights @ self.pulls
+            gains = formula.present_gain(mix, signals)
+            gains = np.where((self.trending[targets] > 0) & (linked > 0) & (gains > 1), gains, 1)
+            weights /= gains[:, None]
+            trend = trend + linked - linked / gains
         terms = []
         for row, target in enumerate(targets.tolist()):
             sources = weights[row].nonzero()[0]

@@ -52,6 +52,15 @@ def test_the_build_finds_how_fast_the_trend_moves(model):
     assert model.info["half_lives"]["quick"] < 10
 
 
+def test_what_a_film_gains_by_trending_is_a_part_of_its_own(model):
+    member = dict.fromkeys(RELEASES[10:15], 5)
+    [pick] = [pick for pick in model.recommend(member, 5, at=NOW) if pick.item == NEWEST]
+    [timeless] = model.explain(member, [NEWEST])
+    assert sum(part.value for part in pick.parts) == pytest.approx(pick.score, abs=1e-5)
+    assert pick.parts[0].label == "trending"
+    assert pick.parts[0].value > (pick.score - timeless.score) / 2
+
+
 def test_a_member_can_turn_the_present_down_or_off(model):
     member, newest = dict.fromkeys(RELEASES[10:15], 5), model.positions([NEWEST])
     off, half, full = (model.scores(member, at=NOW, current=dial) for dial in (0, 0.5, 1))

@@ -9,6 +9,7 @@ from movies.services.lists.listings import Entry, Term
 WORTH_NAMING = 0.3
 LONGEST_TITLES = 48  # letters in the two together
 ENJOYED = 3.5  # stars from which a reason says "liked" and not "rated"
+TREND_SHARE = 0.5  # of the score, from which a reason says that the film is trending
 LINK_WORDS = {
     "director": "Directed by {}",
     "writer": "Written by {}",
@@ -33,7 +34,7 @@ def of(entry: Entry, who: str = "you") -> Reason | None:
     if not entry.because:
         return Reason("Trending now") if entry.trend > 0 else None
     words, titles = _from_films(entry.because, who)
-    if entry.trend > entry.because[0].value:
+    if entry.trend > TREND_SHARE * abs(entry.score or 0):
         words = f"Trending · {words}"
     return Reason(words, titles)
 

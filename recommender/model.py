@@ -198,10 +198,12 @@ class Model(ABC):
         exclude: Iterable[Id] = (),
         neighbors_used: int | None = None,
         min_ratings: int = 0,
+        still_offered: Iterable[Id] = (),
     ) -> list[Pick]:
         """Return the n best films for someone with these ratings, given oldest first.
 
-        `Context` describes `watched`, `not_interested`, `at` and `current`.
+        `Context` describes `watched`, `not_interested`, `at` and `current`. Films in
+        `still_offered` count as usual but may be listed, as suits one that was only glanced at.
 
         `candidates` are ids, or a boolean array aligned with `items`. They, `exclude` and
         `min_ratings`, the least number of ratings that a listed film has, apply before the cut
@@ -210,8 +212,10 @@ class Model(ABC):
         """
         marks = _marks(watched, not_interested)
         query = self._history(ratings, marks, at, current, neighbors_used)
-        exclude = [*id_list(exclude), *marks] if marks else exclude
-        return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
+        own = np.append(query.films, self._known(marks)) if marks else query.films
+        if offered := id_list(still_offered):
+            own = np.setdiff1d(own, self._known(offered))
+        return self._list(query, n, self._barred(own, candidates, exclude, min_ratings))
 
     def recommend_many(
         self,
@@ -265,7 +269,7 @@ class Model(ABC):
     ) -> list[Pick]:
         """Return the n films most like `items` and least like `unlike`."""
         query = self._basket(items, unlike, neighbors_used)
-        return self._list(query, n, self._barred(query, candidates, exclude, min_ratings))
+        return self._list(query, n, self._barred(query.films, candidates, exclude, min_ratings))
 
     def similarities(
         self, items: Iterable[Id], *, unlike: Iterable[Id] = (), neighbors_used: int | None = None
@@ -455,11 +459,10 @@ class Model(ABC):
         return counts < min_ratings
 
     def _barred(
-        self, query: Query, candidates: Candidates, exclude: Iterable[Id], min_ratings: int
+        self, own: np.ndarray, candidates: Candidates, exclude: Iterable[Id], min_ratings: int
     ) -> np.ndarray:
-        barred = np.concatenate(
-            [query.films, self._known(exclude), self._rated_less_than(min_ratings)]
-        )
+        """Return the positions that may not be listed. `own` are those of the query's films."""
+        barred = np.concatenate([own, self._known(exclude), self._rated_less_than(min_ratings)])
         if candidates is None:
             return barred
         outside = ~self._mask(candidates)

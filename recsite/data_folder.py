@@ -13,6 +13,7 @@ from django.core.management import CommandError
 PROJECT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (PROJECT / "manage.py").exists()
 DATABASE = "db.sqlite3"
+METRICS = "metrics"
 
 
 def locate(chosen: str) -> Path:
@@ -33,9 +34,16 @@ def prepare(chosen: str) -> Path:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
             raise PermissionError("it is not writable")
+        (folder / METRICS).mkdir(exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(f"cannot use the data folder {folder}: {error}") from error
     return folder
+
+
+def reset_metrics(folder: Path) -> None:
+    """Delete the counts of earlier web processes, whose files would otherwise pile up."""
+    for path in (folder / METRICS).glob("*.db"):
+        path.unlink()
 
 
 def last_address(folder: Path) -> str:

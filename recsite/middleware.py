@@ -13,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
+from movies.services.operations import metrics
 from recsite.chunked import MAX_BODY_BYTES
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ SLOW_SECONDS = 3
 STAFF_TOOLS = {
     "healthz",
     "readyz",
+    "metrics",
     "join",
     "password_reset_confirm",
     "logout",
@@ -49,7 +51,7 @@ def feeds_under_any_name(get_response: Handler) -> Handler:
 
 
 def edge(get_response: Handler) -> Handler:
-    """Learn the client's address from the trusted proxies, and log the request."""
+    """Learn the client's address from the trusted proxies, and log and time the request."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         # Each proxy appends its own client. Whatever stands further left, anyone can have written.
@@ -59,12 +61,14 @@ def edge(get_response: Handler) -> Handler:
         started = time.perf_counter()
         response = get_response(request)
         seconds = time.perf_counter() - started
+        # The route, not the path, which may hold a secret token.
+        route = f"/{request.resolver_match.route}" if request.resolver_match else "(no view)"
+        metrics.count_request(route, request.method or "", response.status_code, seconds)
         logger.log(
             logging.WARNING if seconds > SLOW_SECONDS else logging.DEBUG,
-            "%s /%s answered %s in %.0f ms",
+            "%s %s answered %s in %.0f ms",
             request.method,
-            # The route, not the path, which may hold a secret token.
-            request.resolver_match.route if request.resolver_match else "(no view)",
+            route,
             response.status_code,
             1000 * seconds,
         )

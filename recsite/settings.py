@@ -1,5 +1,6 @@
 """All settings, driven by the environment. docs/settings.md describes each variable."""
 
+import os
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
@@ -15,6 +16,8 @@ DATA_DIR = data_folder.prepare(env.str("RECSITE_DATA_DIR", ""))
 SECRET_KEY = env.str("RECSITE_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
 DEBUG = env.bool("RECSITE_DEBUG", False)
 API_ONLY = env.bool("RECSITE_API_ONLY", False)
+# prometheus_client reads this when it is imported, and takes the folder in no other way.
+os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(DATA_DIR / data_folder.METRICS)
 
 # The site's address
 PUBLIC_URL = env.origin("RECSITE_PUBLIC_URL")

@@ -45,7 +45,7 @@ class UploadForm(forms.Form):
         required=False, help_text="Replace a data set that has this name or these ratings."
     )
     scale = forms.CharField(
-        required=False, help_text="The highest rating, such as 10, or “thumbs” or “likes”."
+        required=False, help_text="The highest rating, such as 10, or “thumbs”, “likes” or “plays”."
     )
     ids = forms.ChoiceField(
         label="Film ids", required=False, choices=[WORK_IT_OUT, *ID_KINDS.items()]

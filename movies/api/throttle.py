@@ -47,6 +47,7 @@ class Throttle(BaseThrottle):
             return True
         if allows(request, Action.SEND_IN_BULK):
             rate *= TRUSTED_FACTOR
+        rate = round(rate / getattr(view, "share_of_a_call", 1))
         self._wait = allowances.take((scope, _caller(request)), rate, time.monotonic())
         return not self._wait
 

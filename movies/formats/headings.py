@@ -33,9 +33,11 @@ HEADINGS: dict[str, list[Keys]] = {
         _keys("timestamp ratedat ratedon daterated ratingdate ratingtimestamp"),
         _keys("datetime date likedat likedon updatedat unixtime ts datum fecha"),
         _keys("createdat created watchedat eventtime eventtimestamp time when"),
+        _keys("at playedat viewedat startedat"),
     ],
     # What a row records, such as a like or a view.
     "event": [_keys("feedback event interaction action", "type"), _keys("event action type")],
+    "progress": [_keys("progress completion percentwatched watchedpercent percentcomplete")],
     "id": [("id", "key")],
     "title": [
         ("title", *_keys(_THINGS, "title", "name")),

@@ -39,6 +39,11 @@ class Site(models.Model):
             cls.objects.filter(pk=1).update(**values)
 
     @classmethod
+    def note_erasure(cls, *, by_member: bool) -> None:
+        count = models.F("erasures") + 1
+        cls.change(erasures=count, **({"last_member_erasure": count} if by_member else {}))
+
+    @classmethod
     def add_on_commit(cls, counter: str, amount: int) -> None:
         """Raise a counter after the caller's transaction, which may thus go on taking locks."""
         if amount:

@@ -243,7 +243,8 @@ def test_only_the_events_that_give_an_opinion_are_ratings(load, heading):
     events = ["like", "view", "view", "read", "star", "dislike", "click"]
     said = load(rated(*events).replace("rating", heading))
     assert stars() == {("u0", "A"): 5, ("u4", "A"): 5, ("u5", "A"): 1}
-    assert "Left out 4 rows with neither a like nor a dislike" in said
+    assert "3 ratings and 3 views" in said
+    assert "Left out 1 row with no like, dislike, view or play (“read”)" in said
 
 
 @pytest.mark.parametrize(

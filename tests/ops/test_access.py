@@ -28,7 +28,7 @@ AUDIENCES = [
     (ONLY_THE_OWNER, "api/v1/me/feeds/{}/ api/v1/me/imports/{}/* api/v1/collections/{}/*"),
     (ONLY_THE_OWNER, "api/v1/nights/{}/recommendations/"),
     (MEMBERS, "api/v1/me/* api/v1/nights/*"),
-    (SERVICES, "api/v1/service/* api/v1/top-lists/*"),
+    (SERVICES, "api/v1/service/* api/v1/top-lists/* metrics"),
     (STAFF, "api/v1/rebuilds/* api/v1/versions/* api/v1/raters/* api/v1/missing-films/"),
     (STAFF, "api/v1/twins/* api/v1/servers/*"),
     (MEMBERS, "connections/* posters/{}/"),
@@ -53,7 +53,7 @@ AUDIENCES = [
 ]
 # Beyond the API and the admin, this is all that an API-only site has.
 API_ONLY_KEEPS = "api/* admin/* healthz readyz join/* keys/* accounts/logout/ accounts/reset/{}/{}/"
-API_ONLY_KEEPS += " resume/"
+API_ONLY_KEEPS += " resume/ metrics"
 PRIVATE = "owner-only"
 ARGUMENT = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|json))|<[^>]*\s(style|on[a-z]+)=")

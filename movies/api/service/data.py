@@ -55,7 +55,7 @@ class Items(ServiceEndpoint):
 class DeleteItems(ServiceEndpoint):
     @operation("service.delete_items", "Delete items")
     def post(self, body: ItemsToDelete) -> Outcome:
-        """The service's ratings of them go too."""
+        """The service's ratings and events of them go too."""
         return items.delete(body.items)
 
 
@@ -108,5 +108,5 @@ class UserIds(Input):
 class DeleteUsers(ServiceEndpoint):
     @operation("service.delete_users", "Delete users")
     def post(self, body: UserIds) -> Outcome:
-        """Their ratings go at once, and leave the next model."""
+        """Their ratings and events go at once, and leave the next model."""
         return users.delete(body.users)

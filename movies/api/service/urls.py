@@ -1,6 +1,6 @@
 from django.urls import path
 
-from movies.api.service import collections, data, lists, scenarios
+from movies.api.service import collections, data, events, lists, scenarios, usage
 
 urlpatterns = [
     path("items/", data.Items.as_view()),
@@ -8,6 +8,12 @@ urlpatterns = [
     path("ratings/", data.Ratings.as_view()),
     path("ratings/delete/", data.DeleteRatings.as_view()),
     path("users/delete/", data.DeleteUsers.as_view()),
+    path("users/merge/", events.MergeUsers.as_view()),
+    path("events/", events.Events.as_view()),
+    path("usage/", usage.ListUsage.as_view()),
+    path("experiments/", usage.Experiments.as_view()),
+    path("experiments/<slug:name>/", usage.OneExperiment.as_view()),
+    path("experiments/<slug:name>/stop/", usage.StopExperiment.as_view()),
     path("recommendations/", lists.Recommendations.as_view()),
     path("rank/", lists.Rank.as_view()),
     path("similar/", lists.Similar.as_view()),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from movies.errors import InvalidInput
 from movies.formats.datasets import scales
-from movies.formats.datasets.options import LIKES, NO_COLUMN, NeedsAnswer, ReadingOptions
+from movies.formats.datasets.options import LIKES, NO_COLUMN, PLAYS, NeedsAnswer, ReadingOptions
 from movies.formats.datasets.tables import LongTable
 from movies.formats.headings import HEADINGS, keys_of
 from movies.formats.layout import Header, column_key
@@ -13,7 +13,7 @@ from movies.formats.scales import RATING_KEY
 # The columns that an operator can name.
 ASKABLE = ("user", "film", "rating", "time")
 FILM_FACTS = ("title", "year", "genres", "runtime", "imdb", "tmdb", "tags")
-KNOWN = frozenset(keys_of(*ASKABLE, *FILM_FACTS, "event", "id", "name"))
+KNOWN = frozenset(keys_of(*ASKABLE, *FILM_FACTS, "event", "progress", "id", "name"))
 # Under these headings each row says what the user did. A bare "type" may say "movie" instead.
 EVENT_HEADINGS = frozenset(keys_of("event")) - {"type"}
 SAMPLE_ROWS = 200
@@ -63,14 +63,15 @@ def listed(header: Header) -> str:
 def of_ratings(table: LongTable, options: ReadingOptions) -> dict[str, int]:
     """Return the position of each fact in a table of ratings.
 
-    In place of "rating" there may be an "event" column. With neither, every row is a like.
+    In place of "rating" there may be an "event" column. With neither, every row is a like, or a
+    play if there is a "progress" column.
     """
     header = table.header
     chosen = {fact: name for fact, name in options.columns.items() if name != NO_COLUMN}
     wanted = [fact for fact in ASKABLE if options.columns.get(fact) != NO_COLUMN]
-    if options.scale == LIKES:
+    if options.scale in (LIKES, PLAYS):
         wanted = [fact for fact in wanted if fact != "rating"]
-    positions = find(header, [*wanted, *FILM_FACTS], chosen)
+    positions = find(header, [*wanted, "progress", *FILM_FACTS], chosen)
     if not header.present:
         free = [at for at in range(len(header.names)) if at not in positions.values()]
         positions.update(
@@ -89,6 +90,8 @@ def of_ratings(table: LongTable, options: ReadingOptions) -> dict[str, int]:
         positions |= _opinion_column(table, positions, is_chosen="rating" in chosen)
     if "event" in positions:
         positions.pop("rating", None)
+    if "rating" in positions or options.scale == LIKES:
+        positions.pop("progress", None)
     return positions
 
 

@@ -11,7 +11,8 @@ from movies.formats.datasets.files import DataFile
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".dat", ".txt", ".xlsx"}
 USUAL_NAMES = {
-    "ratings": {"ratings", "rating", "u.data", "likes", "thumbs", "interactions"},
+    "ratings": {"ratings", "rating", "u.data", "likes", "thumbs", "interactions"}
+    | {"events", "plays"},
     "films": {"movies", "movie", "u.item", "films", "items", "titles", "catalogue", "catalog"},
     "links": {"links", "link"},
     "tags": {"tags", "tag"},

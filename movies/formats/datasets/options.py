@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from movies.errors import InvalidInput
 from movies.formats.dates import DateOrder
 
-THUMBS, LIKES = "thumbs", "likes"
+THUMBS, LIKES, PLAYS = "thumbs", "likes", "plays"
+SCALE_NAMES = (THUMBS, LIKES, PLAYS)
 # In place of a heading, this says that the files have no such column.
 NO_COLUMN = "none"
 MIN_VOTES = 1000
@@ -14,7 +15,7 @@ MIN_VOTES = 1000
 
 @dataclass(frozen=True)
 class ReadingOptions:
-    scale: str = ""  # the highest rating, or THUMBS or LIKES
+    scale: str = ""  # the highest rating, or one of SCALE_NAMES
     columns: Mapping[str, str] = field(default_factory=dict)  # for user, film, rating and time
     date_order: DateOrder | None = None
     min_votes: int = MIN_VOTES  # for IMDb's files

@@ -1,4 +1,4 @@
-"""Reads and checks a whole file of ratings, before anything is written."""
+"""Reads and checks a whole file of ratings or events, before anything is written."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from movies.errors import InvalidInput
-from movies.formats.datasets import columns, films, limits, scales, spill, tables, times
+from movies.formats.datasets import columns, films, limits, plays, scales, spill, tables, times
 from movies.formats.datasets.films import FilmRow
 from movies.formats.datasets.ids import clean_id, tidied
 from movies.formats.datasets.notes import Faults, counted
-from movies.formats.datasets.options import LIKES, THUMBS, NeedsAnswer, ReadingOptions
+from movies.formats.datasets.options import LIKES, PLAYS, THUMBS, NeedsAnswer, ReadingOptions
 from movies.formats.datasets.tables import OVERFLOW, LongTable, Numbering
 from movies.formats.entries import clean_title
 from movies.formats.layout import column_key
@@ -21,6 +21,7 @@ from movies.formats.values import parse_number
 
 # With more bad rows than this, the file is not being read as it was meant.
 MAX_BAD_SHARE = 0.5
+_EVERY_ROW = f"To count every row, give the scale as “{LIKES}” or “{PLAYS}”."
 _SERIAL = re.compile(r"\S*\d\s*")
 
 
@@ -30,6 +31,7 @@ class RatingRows:
     users: Sequence[str]  # by number
     films: dict[int, FilmRow]  # by number, as far as this file describes them
     half_stars: np.ndarray  # of each value's number; 0 for one that is no rating
+    kinds: np.ndarray  # of each value's number: a view, a play or neither, as in `plays`
     scale: str
     ids: str  # "imdb" or "tmdb" where the file shows that its film ids are those
     has_colons: bool
@@ -58,7 +60,7 @@ class _Reader:
     def __init__(self, table: LongTable, options: ReadingOptions, rows: spill.Spill) -> None:
         self.table, self.options, self.rows = table, options, rows
         self.positions = columns.of_ratings(table, options)
-        # A column of events is read as thumbs, and its other rows are no fault of the file.
+        # A column of events is read as thumbs, views and plays. Its other rows are no fault.
         self.has_events = "event" in self.positions
         if self.has_events:
             self.positions["rating"] = self.positions.pop("event")
@@ -68,6 +70,7 @@ class _Reader:
         self.keys = Numbering(clean_id, limits.MAX_FILMS, "films")
         self.values = Numbering(str.strip, limits.MAX_DISTINCT_RATINGS, "different ratings")
         self.times = times.Times(options.date_order, self._all_dates)
+        self.progress = plays.Progress()
         self.films: dict[int, FilmRow] = {}
         self.goes_by_title: bool | None = None
         self.value_counts = np.zeros(0, np.int64)
@@ -80,12 +83,14 @@ class _Reader:
         rows["film"] = self.keys.of(self._film_ids(block))
         if "rating" in block:
             rows["value"] = self.values.of(block["rating"])
+        rows["percent"] = self.progress.percents(block["progress"]) if "progress" in block else 100
         good = np.ones(len(block), bool)
         for cause, bad, fact in (
             ("more cells than columns", _where(block[OVERFLOW], str.strip), OVERFLOW),
             ("no usable user id", rows["user"] < 0, "user"),
             ("no usable film id", rows["film"] < 0, "film"),
             ("no rating", rows["value"] < 0, "rating"),
+            ("a progress outside 0 to 100%", rows["percent"] == plays.UNREADABLE, "progress"),
         ):
             _note(self.faults, cause, block, fact, bad & good)
             good &= ~bad
@@ -109,11 +114,12 @@ class _Reader:
         tweets = self.table.has_colons and all(re.fullmatch(r"\d{7,8}", key) for key in keys)
         counts = dict(zip(self.values.numbers, self.value_counts.tolist(), strict=False))
         scale = self._scale(counts, tweets)
-        half_stars = self._half_stars(counts, scale)
+        half_stars, kinds = self._meanings(counts, scale)
+        is_used = (half_stars > 0) | (kinds != plays.NEITHER)
         # A film that only bad rows name is not made.
         rated = np.zeros(len(keys), bool)
         for run in self.rows.runs():
-            rated[run["film"][half_stars[run["value"]] > 0]] = True
+            rated[run["film"][is_used[run["value"]]]] = True
         numbers = rated.nonzero()[0].tolist()
         users = list(self.users.numbers)
         return RatingRows(
@@ -121,17 +127,27 @@ class _Reader:
             users=users if self.options.exact_ids else tidied(users),
             films={at: self.films.get(at) or FilmRow(keys[at]) for at in numbers},
             half_stars=half_stars,
+            kinds=kinds,
             scale=scale,
             ids="imdb" if tweets else ids,
             has_colons=self.table.has_colons,
         )
 
-    def _half_stars(self, counts: dict[str, int], scale: str) -> np.ndarray:
-        """Return the half stars of each value's number, and account for the values without any."""
+    def _meanings(self, counts: dict[str, int], scale: str) -> tuple[np.ndarray, np.ndarray]:
+        """Return each value's half stars and kind, and account for the values with neither."""
         texts = list(counts) or [""]
         half_stars = np.array([scales.half_stars(text, scale) for text in texts], np.int8)
         usable = len(self.rows)
-        others = {texts[at]: line for at, line in self.value_lines.items() if not half_stars[at]}
+        kinds = np.full(len(texts), plays.PLAY if scale == PLAYS else plays.NEITHER, np.int8)
+        if self.has_events and scale == THUMBS:
+            kinds = plays.kinds(texts)
+            if usable and not half_stars.any() and plays.PLAY not in kinds:
+                raise _nothing_to_learn(texts)
+        others = {
+            texts[at]: line
+            for at, line in self.value_lines.items()
+            if not half_stars[at] and kinds[at] == plays.NEITHER
+        }
         if self.has_events and others:
             self._leave_out_events({text: counts[text] for text in others})
         else:
@@ -144,27 +160,22 @@ class _Reader:
             raise self.faults.too_many()
         if not usable:
             raise InvalidInput("It holds no ratings.")
-        return half_stars
+        return half_stars, kinds
 
     def _leave_out_events(self, counts: dict[str, int]) -> None:
-        """Note the rows, such as views, that are neither a like nor a dislike."""
-        total = sum(counts.values())
-        kinds = ", ".join(f"“{clean_title(text)[:40]}”" for text in list(counts)[:5])
-        advice = f"To count every row as a like, give the scale as “{LIKES}”."
-        if total == len(self.rows):
-            raise NeedsAnswer(f"No row is a like or a dislike: they say {kinds}. {advice}", "scale")
+        """Note the rows, such as shares, that are none of the events that are stored."""
         self.notes.append(
-            f"{self.table.file}: Left out {counted(total, 'row')} with neither a like nor a"
-            f" dislike ({kinds}). {advice}"
+            f"{self.table.file}: Left out {counted(sum(counts.values()), 'row')} with no like,"
+            f" dislike, view or play ({_quoted(list(counts))}). {_EVERY_ROW}"
         )
 
     def _scale(self, counts: dict[str, int], tweets: bool) -> str:
         if self.has_events:
             return self.options.scale or THUMBS
         if "rating" not in self.positions:
-            if self.options.scale not in ("", LIKES):
+            if self.options.scale not in ("", LIKES, PLAYS):
                 raise NeedsAnswer("There is no rating column. Say which it is.", "rating_column")
-            return LIKES
+            return self.options.scale or (PLAYS if "progress" in self.positions else LIKES)
         if self.options.scale or tweets:
             return self.options.scale or "10"
         heading = RATING_KEY.fullmatch(self.table.header.keys[self.positions["rating"]])
@@ -222,6 +233,15 @@ class _Reader:
         for block in self.table.blocks({"time": self.positions["time"]}):
             texts = block["time"].drop_duplicates().astype(str)
             yield from texts[~texts.str[: len("31 / 12 / 2024")].duplicated()].tolist()
+
+
+def _nothing_to_learn(events: list[str]) -> NeedsAnswer:
+    doubt = f"No row is a like, a dislike or a play: they say {_quoted(events)}."
+    return NeedsAnswer(f"{doubt} {_EVERY_ROW}", "scale")
+
+
+def _quoted(events: list[str]) -> str:
+    return ", ".join(f"“{clean_title(text)[:40]}”" for text in events[:5])
 
 
 def _where(column: pd.Series, test: Callable[[str], object]) -> np.ndarray:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from movies.formats.datasets.options import LIKES, THUMBS, NeedsAnswer
+from movies.formats.datasets.options import LIKES, PLAYS, SCALE_NAMES, THUMBS, NeedsAnswer
+from movies.formats.datasets.plays import PLAY_WORDS, VIEW_WORDS
 from movies.formats.entries import Question
 from movies.formats.scales import THUMBS_DOWN, THUMBS_UP, find_scale, parse_rating, read_stars
 from movies.formats.values import parse_number
@@ -12,8 +13,8 @@ from movies.titles.spelling import fold
 UP = THUMBS_UP | {"love", "loved", "star", "starred", "favorite", "favourite"}
 YES, NO = {"yes", "y", "true", "t"}, {"no", "n", "false", "f"}
 # Things that people do with a film which say nothing of whether they liked it.
-NEUTRAL = {"read", "view", "viewed", "watch", "watched", "play", "played", "seen", "click"}
-NEUTRAL |= {"clicked", "impression", "skip", "skipped", "watchlist", "purchase", "share"}
+NEUTRAL = VIEW_WORDS | PLAY_WORDS
+NEUTRAL |= {"read", "impression", "skip", "skipped", "watchlist", "purchase", "share"}
 # A scale is judged from this many cells.
 SAMPLE = 2000
 
@@ -76,9 +77,9 @@ def _in_proportion(counts: Mapping[str, int]) -> list[str]:
 def half_stars(text: str, scale: str) -> int:
     """Return a cell's half stars, or 0 if it is no rating on this scale."""
     if (top := parse_number(scale)) is None:
-        return THUMB_UP if scale == LIKES else thumb(text)
+        return {LIKES: THUMB_UP, PLAYS: 0}.get(scale, thumb(text))
     return int(2 * (read_stars(text, top)[0] or 0))
 
 
 def in_words(scale: str) -> str:
-    return scale if scale in (THUMBS, LIKES) else f"out of {scale}"
+    return scale if scale in SCALE_NAMES else f"out of {scale}"

@@ -7,8 +7,9 @@ from typing import IO
 
 import numpy as np
 
-# User, film and value are numbers from a `tables.Numbering`. The time is in Unix seconds.
-ROW = np.dtype([("user", "i4"), ("film", "i4"), ("value", "i4"), ("time", "i8")])
+# User, film and value are numbers from a `tables.Numbering`. The time is in Unix seconds,
+# and the percent says how far a play got.
+ROW = np.dtype([("user", "i4"), ("film", "i4"), ("value", "i4"), ("time", "i8"), ("percent", "i1")])
 GROUP_ROWS = 500_000
 
 
@@ -41,8 +42,9 @@ class Spill:
             yield np.concatenate([_of_users(run, first, end) for run in self.runs()])
 
     def of_users(self, users: list[int]) -> np.ndarray:
-        """Return all rows of a few users."""
-        return np.concatenate([_of_users(run, at, at + 1) for run in self.runs() for at in users])
+        """Return the user, film, value and time of all rows of a few users."""
+        rows = np.concatenate([_of_users(run, at, at + 1) for run in self.runs() for at in users])
+        return rows[["user", "film", "value", "time"]]
 
 
 def _of_users(run: np.ndarray, first: int, end: int) -> np.ndarray:

@@ -43,7 +43,7 @@ class Command(SiteCommand):
         add("sources", nargs="*", metavar="NAME|PATH", help=f"{', '.join(NAMES)}; or files")
         add("--name", default="", help="what to call it (default: after the folder or file)")
         add("--replace", action="store_true", help="replace another data set of that name")
-        add("--scale", default="", help="the highest rating, or thumbs, or likes")
+        add("--scale", default="", help="the highest rating, or thumbs, likes or plays")
         add("--ids", default="", choices=ID_KINDS, help="whose film ids these are")
         for fact in ASKABLE:
             add(f"--{fact}-column", metavar="HEADING", help=f"the {fact} column, or its number")

@@ -54,6 +54,7 @@ class Command(SupervisedCommand):
             connection.close()
 
             data_folder.note_address(settings.DATA_DIR, url)
+            data_folder.reset_metrics(settings.DATA_DIR)
             self.let_children_log()
             supervisor.keep("web server", children.web, str(listener.ip), port, web_processes)
             if not no_worker:

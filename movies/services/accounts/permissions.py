@@ -40,6 +40,7 @@ class Action(Enum):
     BROWSE = Rule("browse the catalogue", (VISITOR, *Scope))
     USE_OWN_DATA = Rule("keep ratings and lists", (Scope.MEMBER, Scope.STAFF))
     USE_SERVICE_API = Rule("use the service API", (Scope.SERVICE, Scope.STAFF))
+    READ_METRICS = Rule("read the metrics", (Scope.SERVICE, Scope.STAFF))
     SEND_IN_BULK = Rule("send large or frequent requests", (Scope.SERVICE, Scope.STAFF))
 
     OPEN_ADMIN = Rule("see the site's administration", _STAFF)

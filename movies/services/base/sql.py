@@ -15,6 +15,16 @@ def rows(query: str, params: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         return cursor.fetchall()
 
 
+def execute(query: str, params: Sequence[object] = ()) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(query, params)
+
+
+def places(values: Sequence[object]) -> str:
+    """Return the placeholders for these values, as in `IN (%s, %s)`."""
+    return ", ".join(["%s"] * len(values))
+
+
 def execute_many(query: str, params: Sequence[Sequence[object]]) -> None:
     if params:
         with connection.cursor() as cursor:

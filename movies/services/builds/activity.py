@@ -11,7 +11,7 @@ import numpy as np
 from django.db import connection
 from django.db.models import F, QuerySet, Value
 
-from movies.models import Mark, Rater, Rating
+from movies.models import Mark, Rater, Rating, Viewing
 from movies.services.base import sql
 
 NO_STARS = 0
@@ -26,9 +26,11 @@ def watches(since: datetime | None = None) -> list[QuerySet]:
     `since`, it has only the watches that a build at that time cannot have seen.
     """
     seen = Mark.objects.filter(kind=Mark.Kind.SEEN).annotate(watched_at=F("marked_at"))
+    played = Viewing.objects.filter(counted_at__isnull=False).annotate(watched_at=F("at"))
     if since:
+        played = played.filter(counted_at__gt=since)
         seen = seen.filter(rater__in=Rater.objects.members(), marked_at__gt=since)
-    return [seen]
+    return [seen, played]
 
 
 def read_ratings(ratings: QuerySet[Rating]) -> Columns:

@@ -26,7 +26,7 @@ SHORTEST_REST = timedelta(seconds=30)
 REST_FACTOR = 20
 # A worker that dies in a refresh holds up the next one for this long.
 LEASE = timedelta(minutes=3)
-# Only the latest rows of each table are read, and none from too long ago. A rebuild has the rest.
+# Only the latest rows of each table are read, and no old ratings. A rebuild has the rest.
 MAX_ROWS = 1_000_000
 MAX_AGE = timedelta(days=90)
 DAY = 24 * 3600
@@ -88,7 +88,7 @@ def _since(version: ModelVersion, now: datetime) -> Iterator[activity.Columns]:
     yield activity.read_ratings(new.filter(counts_alone, rated_at__range=recently))
     is_rated = Exists(Rating.objects.filter(rater=OuterRef("rater"), movie=OuterRef("movie")))
     for table in activity.watches(since=version.created_at):
-        unrated = table.filter(counts_alone, ~is_rated, watched_at__range=recently)
+        unrated = table.filter(counts_alone, ~is_rated, watched_at__lte=now)
         yield activity.read_watches(unrated.order_by("-watched_at")[:MAX_ROWS])
 
 

@@ -15,6 +15,10 @@ KIND = "rebuild"
 ENOUGH_GROWTH = 0.1
 # Automatic rebuilds rest this many times as long as the last one took.
 REST_FACTOR = 5
+# Each rebuild that follows the deletion of a service's users doubles the wait for the next one.
+FIRST_DELETION_WAIT = timedelta(minutes=1)
+LONGEST_DELETION_WAIT = timedelta(hours=1)
+AFTER_DELETION = {"after_deletion": True}
 
 
 def request(*, after_import: bool = False) -> Job:
@@ -45,7 +49,11 @@ def changes_since(version: ModelVersion | None) -> int:
 
 def start_if_due() -> Job | None:
     """Start an automatic rebuild if one is due, and the last one ended long enough ago."""
-    return queue.enqueue(KIND, automatic=True) if _is_rested() and _is_due() else None
+    if not _is_rested():
+        return None
+    if _is_due_for_deletion():
+        return queue.enqueue(KIND, AFTER_DELETION, automatic=True)
+    return queue.enqueue(KIND, automatic=True) if _is_due() else None
 
 
 def _is_rested() -> bool:
@@ -60,14 +68,29 @@ def _is_rested() -> bool:
     return not queue.is_resting(KIND)
 
 
+def _is_due_for_deletion() -> bool:
+    """Say whether it is time to replace a model that holds what someone has erased.
+
+    A member never waits. A service may delete users all day, so its deletions share rebuilds.
+    """
+    active = versions.active()
+    if active is None or not versions.holds_erased_data(active):
+        return False
+    now = timezone.now()
+    earlier = Job.objects.filter(kind=KIND, params=AFTER_DELETION)
+    starts = earlier.filter(created_at__gt=now - timedelta(days=1)).values_list("created_at")[:10]
+    if not starts or active.erasures < Site.load().last_member_erasure:
+        return True
+    wait = min(FIRST_DELETION_WAIT * 2 ** (len(starts) - 1), LONGEST_DELETION_WAIT)
+    return now >= starts[0][0] + wait
+
+
 def _is_due() -> bool:
     # The newest, not the active one: a held or rolled-back build is not simply made again.
     newest = ModelVersion.objects.filter(whole=True).first()
     active = versions.active()
     if newest is None or active is None:
         return Movie.objects.exists()
-    if versions.holds_erased_data(active):
-        return True
     site, changes = Site.load(), changes_since(newest)
     new_facts = site.fact_changes - newest.fact_changes
     if not changes and not new_facts and site.films_revision == newest.films_revision:

@@ -10,7 +10,19 @@ from django.db.models import F, Sum
 
 import recommender
 from movies.errors import InvalidInput, NotFound
-from movies.models import Collection, Credit, ExternalId, Genre, Mark, Movie, Rating, Site, Tally
+from movies.models import (
+    Collection,
+    Credit,
+    ExternalId,
+    Genre,
+    LibraryItem,
+    Mark,
+    Movie,
+    Rating,
+    Site,
+    Tally,
+    Viewing,
+)
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import crowd, snapshots
@@ -115,7 +127,7 @@ def in_use(
     except_dataset: str = "",
     except_site_collections: bool = False,
 ) -> set[int]:
-    """Return those of the films that are rated, marked, collected or listed under an outside id.
+    """Return those of the films that are rated, viewed, marked, owned, collected or have an id.
 
     The keywords name the caller's own uses, which do not count.
     """
@@ -125,6 +137,8 @@ def in_use(
         ExternalId.objects.exclude(source__in=[*except_sources, "wikidata"]),
         Tally.objects.filter(count__gt=0).exclude(dataset__name=except_dataset),
         Mark.objects.all(),
+        LibraryItem.objects.all(),
+        Viewing.objects.exclude(rater__dataset__name=except_dataset).distinct(),
         collected.exclude(collection__owner=None) if except_site_collections else collected,
     )
     return {

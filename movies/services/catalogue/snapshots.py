@@ -37,6 +37,7 @@ class Snapshot:
     crowd_revision: str
     model_version: int | None
     has_stars: bool
+    is_mostly_watches: bool  # the model learned from more watches than ratings
     trend_revision: str | None  # of the ratings and watches since the model's build
     at: int  # the Unix time for which lists are made
 
@@ -95,8 +96,8 @@ def present() -> int:
 
 def _read() -> Snapshot:
     rows = sql.rows(
-        "SELECT s.films_revision, s.crowd_revision, v.id, v.has_stars, t.revision"
-        " FROM movies_site s"
+        "SELECT s.films_revision, s.crowd_revision, v.id, v.has_stars, v.watches > v.ratings,"
+        " t.revision FROM movies_site s"
         " LEFT JOIN movies_modelversion v ON v.id = s.active_version_id AND v.format = %s"
         " LEFT JOIN movies_livetrend t ON t.version_id = v.id",
         [recommender.FORMAT],
@@ -104,5 +105,7 @@ def _read() -> Snapshot:
     if not rows:
         Site.load()
         return _read()
-    films_revision, crowd_revision, version, has_stars, trend = rows[0]
-    return Snapshot(films_revision, crowd_revision, version, bool(has_stars), trend, present())
+    films_revision, crowd_revision, version, has_stars, watches, trend = rows[0]
+    return Snapshot(
+        films_revision, crowd_revision, version, bool(has_stars), bool(watches), trend, present()
+    )

@@ -40,6 +40,8 @@ class Outcome:
     name: str
     raters: int = 0
     ratings: int = 0
+    views: int = 0
+    plays: int = 0
     films_added: int = 0
     films_joined: int = 0
     notes: list[str] = field(default_factory=list)
@@ -48,8 +50,9 @@ class Outcome:
     @property
     def summary(self) -> str:
         what = counted(self.films_added + self.films_joined, "film")
-        if self.ratings:
-            what = f"{counted(self.ratings, 'rating')} by {counted(self.raters, 'rater')}, {what}"
+        counts = {"rating": self.ratings, "play": self.plays, "view": self.views}
+        if said := " and ".join(counted(count, noun) for noun, count in counts.items() if count):
+            what = f"{said} by {counted(self.raters, 'rater')}, {what}"
         return f"Imported {self.name}: {what} ({self.films_added:,} new to the catalogue)."
 
 
@@ -113,7 +116,9 @@ def _store(
         lambda done: report(JOINING + (STORING - JOINING) * done, "Storing ratings"),
     )
     outcome.raters, outcome.ratings = stored.raters, stored.ratings
-    outcome.notes.append(f"The ratings were read as {dataset.details['scale']}.")
+    outcome.views, outcome.plays = stored.views, stored.plays
+    if stored.ratings:
+        outcome.notes.append(f"The ratings were read as {dataset.details['scale']}.")
     if stored.repeats:
         outcome.notes.append(
             f"Left out {counted(stored.repeats, 'rating')} that the same user gave again later."
@@ -144,4 +149,5 @@ def _switch(
         dataset.state = Dataset.State.ACTIVE
     dataset.save(update_fields=["state"])
     films.changed()
-    Site.change(rating_changes=F("rating_changes") + outcome.ratings, crowd_revision=new_token())
+    changes = outcome.ratings + outcome.plays
+    Site.change(rating_changes=F("rating_changes") + changes, crowd_revision=new_token())

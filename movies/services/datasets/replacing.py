@@ -9,7 +9,8 @@ from movies.errors import Conflict
 from movies.formats.datasets.options import NeedsAnswer
 from movies.formats.datasets.ratings import RatingRows
 from movies.formats.datasets.reading import Contents
-from movies.models import Dataset, Rating
+from movies.models import Dataset, Rating, Viewing
+from movies.services.builds.activity import NO_STARS
 from movies.services.catalogue import releases
 from movies.services.datasets import inventory
 from movies.services.datasets.inventory import SERVICE
@@ -84,12 +85,14 @@ def _check_name(source: Source, request: ImportRequest, id_source: str) -> None:
 
 
 def _sample(ratings: RatingRows) -> Sample:
-    """Return the ratings of a few users, taken evenly from all of them."""
+    """Return the ratings, views and plays of a few users, taken evenly from all of them."""
     users = np.linspace(0, len(ratings.users) - 1, SAMPLE_USERS).astype(int)
     sample: dict[str, dict[int, int]] = defaultdict(dict)
     for user, film, value, _ in ratings.rows.of_users(np.unique(users).tolist()).tolist():
         if half_stars := ratings.half_stars.item(value):
             sample[ratings.users[user]][film] = half_stars
+        elif ratings.kinds.item(value):
+            sample[ratings.users[user]].setdefault(film, NO_STARS)
     return sample
 
 
@@ -100,7 +103,9 @@ def _holds(dataset: Dataset, sample: Sample, film_ids: Mapping[int, int]) -> boo
         for user, ratings in sample.items()
         for film, half_stars in ratings.items()
     }
-    theirs = Rating.objects.filter(rater__in=dataset.raters.filter(key__in=list(sample)))
-    stored = set(theirs.values_list("rater__key", "movie", "half_stars"))
+    raters = dataset.raters.filter(key__in=list(sample))
+    rated = Rating.objects.filter(rater__in=raters).values_list("rater__key", "movie", "half_stars")
+    viewed = Viewing.objects.filter(rater__in=raters).values_list("rater__key", "movie")
+    stored = {*rated, *((user, film, NO_STARS) for user, film in viewed)}
     needed = max(SAME_SHARE * min(len(new), len(stored)), min(len(new), ENOUGH_IN_COMMON), 1)
     return len(new & stored) >= needed

@@ -9,7 +9,14 @@ from dataclasses import dataclass, field
 from django.utils.text import slugify
 
 from movies.errors import InvalidInput
-from movies.formats.datasets.options import LIKES, MIN_VOTES, THUMBS, ReadingOptions
+from movies.formats.datasets.options import (
+    LIKES,
+    MIN_VOTES,
+    PLAYS,
+    SCALE_NAMES,
+    THUMBS,
+    ReadingOptions,
+)
 from movies.formats.dates import DateOrder
 from movies.formats.values import parse_number
 from movies.models import Dataset
@@ -41,7 +48,7 @@ class ImportRequest:
     name: str = ""
     replace: bool = False
     supersedes: list[str] = field(default_factory=list)  # data sets that hold the same users
-    scale: str = ""  # its top, or THUMBS or LIKES
+    scale: str = ""  # its top, or one of SCALE_NAMES
     ids: str = ""  # one of ID_KINDS
     columns: dict[str, str] = field(default_factory=dict)  # headings of user, film, rating, time
     date_order: DateOrder | None = None
@@ -54,9 +61,9 @@ class ImportRequest:
                 f"{self.name[:80]!r} cannot name a data set. Use up to 64 lower-case letters,"
                 f" digits and hyphens, and none of: {', '.join(sorted(RESERVED_NAMES))}."
             )
-        if self.scale not in ("", THUMBS, LIKES) and (parse_number(self.scale) or 0) <= 0:
+        if self.scale not in ("", *SCALE_NAMES) and (parse_number(self.scale) or 0) <= 0:
             raise InvalidInput(
-                f"The scale is the highest rating (such as 5 or 10), {THUMBS} or {LIKES},"
+                f"The scale is the highest rating (such as 5 or 10), {THUMBS}, {LIKES} or {PLAYS},"
                 f" not {self.scale[:40]!r}."
             )
         if self.ids:

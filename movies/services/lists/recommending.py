@@ -42,7 +42,8 @@ def ranker_for(snapshot: Snapshot, taste: Taste, query: Query) -> Ranker | None:
     ranker = rankers.find(snapshot, query.method)
     if ranker is None or taste.is_personal or _shows_trend(snapshot, ranker, taste, query):
         return ranker
-    return None
+    # The crowd's figures count only ratings, so they cannot say what most people watch.
+    return ranker if snapshot.is_mostly_watches else None
 
 
 def best_of(
@@ -56,6 +57,7 @@ def best_of(
             taste.ratings,
             count if candidates.any() else 0,
             candidates=candidates,
+            still_offered=taste.recent_views,
             neighbors_used=query.neighbors_used,
             **context(snapshot, taste, query),
         )
@@ -72,7 +74,7 @@ def well_liked(snapshot: Snapshot, taste: Taste, query: Query, allowed: np.ndarr
 def context(snapshot: Snapshot, taste: Taste, query: Query) -> recommender.Context:
     """Return all that the engine takes of a taste besides its ratings, and the present time."""
     return {
-        "watched": taste.watched,
+        "watched": taste.strengths,
         "not_interested": sorted(taste.hidden),
         "at": snapshot.at,
         "current": share_of_current(taste, query),

@@ -22,6 +22,7 @@ STEPS = [
     "movies.services.datasets.tasks.tidy_if_due",
     "movies.services.catalogue.artwork.schedule.start_if_due",
     "movies.services.imports.rematching.start_if_due",
+    "movies.services.usage.tallies.update",
     "movies.services.connections.syncing.start_if_due",
     "movies.services.updates.schedule.start_if_due",
 ]
@@ -37,6 +38,7 @@ SWEEPS = [
     "movies.services.jobs.parts.forget_unwanted",
     "movies.services.jobs.queue.forget_old",
     "movies.services.top_lists.files.forget_old",
+    "movies.services.usage.tallies.forget_old",
     "movies.services.operations.upkeep.forget_sessions",
 ]
 ROUNDS_PER_SWEEP = 100

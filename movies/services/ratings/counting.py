@@ -46,7 +46,7 @@ def choose(rater: Rater, *, counts_alone: bool) -> None:
                 released = rater.ratings.count() + _watches().filter(rater=rater).count()
                 Site.change(rating_changes=F("rating_changes") + released)
             else:
-                Site.change(erasures=F("erasures") + 1)
+                Site.note_erasure(by_member=True)
     rater.counts_alone = counts_alone
 
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from movies.errors import NotFound
-from movies.models import Contribution, Mark, Rater, Rating, Site, Tally
+from movies.models import Contribution, Mark, Rater, Rating, Site, Tally, Viewing
 from movies.services.base import sql
 from movies.services.catalogue import films, snapshots
 from movies.services.ratings import marks
@@ -108,24 +108,24 @@ def delete_raters(rater_ids: Sequence[int]) -> int:
         rated = Rating.objects.filter(rater__in=dataset_of)
         contributions = Contribution.objects.filter(rater__in=dataset_of)
         marked = Mark.objects.filter(rater__in=dataset_of)
-        _hold_films(
-            rated.values_list("movie", flat=True).union(
-                contributions.values_list("movie"), marked.values_list("movie")
-            )
-        )
+        viewed = Viewing.objects.filter(rater__in=dataset_of)
+        others = (rows.values_list("movie") for rows in (contributions, marked, viewed))
+        _hold_films(rated.values_list("movie", flat=True).union(*others))
         before = {
             (rater_id, movie_id): value
             for rater_id, movie_id, value in rated.values_list("rater", "movie", "half_stars")
         }
         _write({pair: Change(*pair, None) for pair in before}, before, dataset_of)
         contributions.erase()
-        Rater.objects.filter(pk__in=dataset_of).delete()
-        Site.change(rating_changes=F("rating_changes") + len(before), erasures=F("erasures") + 1)
+        raters = Rater.objects.filter(pk__in=dataset_of)
+        by_member = raters.members().exists()
+        raters.delete()
+        Site.note_erasure(by_member=by_member)
     return len(dataset_of)
 
 
 def delete_of_films(dataset_name: str, movie_ids: Sequence[int]) -> None:
-    """Delete one data set's ratings of these films.
+    """Delete one data set's ratings and viewings of these films.
 
     It locks no rater, so the caller may already hold the films. While they are locked, nobody else
     can be writing a rating of them.
@@ -134,8 +134,9 @@ def delete_of_films(dataset_name: str, movie_ids: Sequence[int]) -> None:
         films.lock(movie_ids)
         removed = 0
         for batch in sql.batches(movie_ids):
-            theirs = Rating.objects.filter(movie__in=batch, rater__dataset__name=dataset_name)
-            removed += theirs.delete()[0]
+            theirs = Q(movie__in=batch, rater__dataset__name=dataset_name)
+            removed += Rating.objects.filter(theirs).delete()[0]
+            removed += Viewing.objects.filter(theirs).delete()[0]
             Tally.objects.filter(movie__in=batch, dataset__name=dataset_name).delete()
         if removed:
             Site.change(rating_changes=F("rating_changes") + removed)

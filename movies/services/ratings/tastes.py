@@ -9,10 +9,14 @@ from movies.errors import InvalidInput
 from movies.models import Mark, Rater
 from movies.services.base import sql
 from movies.services.catalogue import films, snapshots
+from movies.services.ratings import viewings
 from movies.stars import half_stars
 
 MAX_GIVEN_RATINGS = 20_000
 WATCHED_THROUGH = 1.0  # the strength of a seen mark or a finished play
+VIEWED = 0.2  # the strength of a look at a film's details
+# Only the latest views count, so that a lot of browsing cannot outweigh what was watched.
+VIEWS_THAT_COUNT = 30
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Taste:
     hidden: frozenset[int] = frozenset()
     watchlist: frozenset[int] = frozenset()
     current: float = 1.0  # how much the lists favour what is current, from 0 to 1
+    viewed: Sequence[int] = ()  # looked at and not played, oldest first; they stay in lists
 
     @cached_property
     def seen(self) -> frozenset[int]:
@@ -42,10 +47,20 @@ class Taste:
             if strength and film not in self.ratings and film not in self.hidden
         ]
 
+    @cached_property
+    def recent_views(self) -> list[int]:
+        """The viewed films that count, oldest first. Anything else said of one outranks a view."""
+        return [film for film in self.viewed if film not in self.dealt_with][-VIEWS_THAT_COUNT:]
+
+    @cached_property
+    def strengths(self) -> Mapping[int, float]:
+        """The watches and then the views, which show the latest interest, with their strengths."""
+        return {**self.watched, **dict.fromkeys(self.recent_views, VIEWED)}
+
     @property
     def is_personal(self) -> bool:
-        """Whether there is a rating or a watch to make a list from."""
-        return bool(self.ratings or self.unrated_watches)
+        """Whether there is a rating, a watch or a view to make a list from."""
+        return bool(self.ratings or self.unrated_watches or self.recent_views)
 
     def with_rating(self, movie_id: int, stars: float | None) -> "Taste":
         ratings = {other: value for other, value in self.ratings.items() if other != movie_id}
@@ -60,7 +75,7 @@ def of(rater: Rater | int) -> Taste:
 
 
 def of_each(rater_ids: Sequence[int]) -> list[Taste]:
-    """Read the tastes of up to a few thousand raters, in order, with two queries."""
+    """Read the tastes of up to a few thousand raters, in order, with two or three queries."""
     if not rater_ids:
         return []
     places = ", ".join(["%s"] * len(rater_ids))
@@ -73,16 +88,31 @@ def of_each(rater_ids: Sequence[int]) -> list[Taste]:
         ratings[rater_id][movie_id] = value / 2
     marks: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     current_of: dict[int, float] = {}
-    for rater_id, current, kind, movie_id in sql.rows(
-        'SELECT r.id, r."current", kind, movie_id FROM movies_rater r'
+    non_members: set[int] = set()
+    for rater_id, user_id, current, kind, movie_id in sql.rows(
+        'SELECT r.id, user_id, r."current", kind, movie_id FROM movies_rater r'
         f" LEFT JOIN movies_mark m ON rater_id = r.id WHERE r.id IN ({places})"
         " ORDER BY marked_at, m.id",
         rater_ids,
     ):
         current_of[rater_id] = current
+        if user_id is None:
+            non_members.add(rater_id)
         if kind:
             marks[rater_id][kind].append(movie_id)
-    return [from_marks(ratings[id], marks[id], current_of.get(id, 1.0)) for id in rater_ids]
+    percents = viewings.percents(sorted(non_members))
+    return [
+        _with_viewings(from_marks(ratings[id], marks[id], current_of.get(id, 1.0)), percents[id])
+        for id in rater_ids
+    ]
+
+
+def _with_viewings(taste: Taste, percent_of: Mapping[int, int | None]) -> Taste:
+    if not percent_of:
+        return taste
+    played = {film: viewings.strength(far) for film, far in percent_of.items() if far is not None}
+    viewed = [film for film in percent_of if film not in played]
+    return replace(taste, watched={**played, **taste.watched}, viewed=viewed)
 
 
 def from_marks(

@@ -17,7 +17,7 @@ from movies.services.lists.queries import Condition, Filters, Query
 from movies.services.ratings import tastes
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import WATCHED_THROUGH, Taste
-from movies.services.service_api import answers, ids, offers, pages, rotation, scenarios
+from movies.services.service_api import answers, ids, offers, pages, present, rotation, scenarios
 from movies.services.service_api.answers import ItemPicks, UserPicks
 from movies.services.service_api.pages import Page
 from movies.services.service_api.queries import ServiceQuery
@@ -50,7 +50,7 @@ class ServiceLists:
     """Makes the lists of one call, all from one instant's catalogue, windows and model."""
 
     def __init__(self, snapshot: Snapshot, query: ServiceQuery, *, reasons: bool = True) -> None:
-        self.snapshot = snapshot
+        self.snapshot = snapshot = present.of_service(snapshot)
         self.items = ids.items(snapshot)
         self._reasons = reasons
         # The mask is made once, and each scenario is read once, however many users they serve.

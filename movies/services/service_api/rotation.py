@@ -11,7 +11,7 @@ PAGING_SECONDS = 3600
 
 def times_ignored(user: str, taste: Taste) -> dict[int, int]:
     """Return the counts by film id, for films that the user has not viewed, played or rated."""
-    noticed = taste.dealt_with
+    noticed = taste.dealt_with.union(taste.viewed)
     return {film: times for film, times in shown.times_shown(user).items() if film not in noticed}
 
 

@@ -1,9 +1,9 @@
-"""A service's users and their ratings. A user exists from their first rating on."""
+"""A service's users and their ratings. A user exists from their first rating or event on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Protocol, TypeVar
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
@@ -11,14 +11,15 @@ from django.utils import timezone
 from pydantic import PlainValidator
 from typing_extensions import TypedDict
 
-from movies.errors import InvalidInput, NotFound
-from movies.models import Rating
+from movies.errors import InvalidInput, NotFound, UserError
+from movies.models import Rater, Rating, Viewing
 from movies.services.base import sql
 from movies.services.base.records import Input
-from movies.services.ratings import ratings
+from movies.services.ratings import ratings, viewings
 from movies.services.ratings.ratings import Change
 from movies.services.service_api import bulk, ids, items
 from movies.services.service_api.bulk import Id, Outcome
+from movies.services.usage import tallies
 from movies.stars import THUMB_DOWN, THUMB_UP, from_scale
 
 EARLIEST = datetime(1970, 1, 1, tzinfo=UTC)
@@ -65,6 +66,12 @@ class ServiceRating(Pair):
         return THUMB_DOWN if self.thumb == "down" else THUMB_UP
 
 
+class Merge(Input):
+    visitor: Id
+    """The id that someone had before they logged in."""
+    user: Id
+
+
 class StoredRating(TypedDict):
     item: str
     stars: float
@@ -79,29 +86,49 @@ class _Checked(NamedTuple):
     rated_at: datetime | None
 
 
-def rate(rows: Sequence[object], out_of: float = 5) -> Outcome:
-    """Store ratings. Of two for one user and item, the one sent last wins.
+class _AboutPair(Protocol):
+    @property
+    def user(self) -> str: ...
 
-    A row whose user or item another call deletes meanwhile is reported, and the others go in.
+    @property
+    def item(self) -> str: ...
+
+
+Row = TypeVar("Row", bound=_AboutPair)
+
+
+def hold_rows(rows: Mapping[int, Row], outcome: Outcome) -> list[tuple[ratings.Pair, Row]]:
+    """Return each row with its rater and film, which are held until the commit.
+
+    Unknown users are added. A row is reported and left out if its item is unknown, or if another
+    call deletes its user or item meanwhile.
     """
+    film_of = ids.films_of(row.item for row in rows.values())
+    rater_of = ids.add_users({row.user for row in rows.values() if row.item in film_of})
+    rater_of, film_of = ids.hold(rater_of, film_of)
+    held = []
+    for place, row in rows.items():
+        if row.item not in film_of:
+            outcome.reject(place, ids.unknown_item(row.item))
+        elif row.user not in rater_of:
+            outcome.reject(place, _just_deleted(row.user))
+        else:
+            held.append(((rater_of[row.user], film_of[row.item]), row))
+    return held
+
+
+def rate(rows: Sequence[object], out_of: float = 5) -> Outcome:
+    """Store ratings. Of two for one user and item, the one sent last wins."""
 
     def read(row: object) -> _Checked:
         rating = ServiceRating.parse(row)
         return _Checked(rating.user, rating.item, rating.half_stars(out_of), rating.rated_at)
 
-    outcome, changes = Outcome(), []
+    outcome = Outcome()
     checked = outcome.sift(rows, read)
     with transaction.atomic():
-        film_of = ids.films_of(row.item for row in checked.values())
-        rater_of = ids.add_users({row.user for row in checked.values() if row.item in film_of})
-        rater_of, film_of = ids.hold(rater_of, film_of)
-        for place, (user, item, half_stars, rated_at) in checked.items():
-            if item not in film_of:
-                outcome.reject(place, ids.unknown_item(item))
-            elif user not in rater_of:
-                outcome.reject(place, NotFound(f"The user {user!r} has just been deleted."))
-            else:
-                changes.append(Change(rater_of[user], film_of[item], half_stars, rated_at))
+        held = hold_rows(checked, outcome)
+        changes = [Change(*pair, row.half_stars, row.rated_at) for pair, row in held]
         before = ratings.apply(changes, undated_at=timezone.now())
     after = {(change.rater_id, change.movie_id): change.half_stars for change in changes}
     outcome.changed = sum(before.get(pair) != value for pair, value in after.items())
@@ -126,11 +153,55 @@ def unrate(rows: Sequence[object]) -> Outcome:
 
 
 def delete(users: Sequence[object]) -> Outcome:
-    """Delete users with their ratings, which leave the next model."""
+    """Delete users with their ratings, events and lists. A rebuild takes them out of the model."""
     outcome = Outcome()
-    rater_ids = sorted(ids.raters_of(outcome.sift(users, bulk.read_id).values()).values())
+    named = set(outcome.sift(users, bulk.read_id).values())
+    rater_ids = sorted(ids.raters_of(named).values())
     outcome.changed = sum(map(ratings.delete_raters, sql.batches(rater_ids, DELETE_TOGETHER)))
+    tallies.forget_users(named)
     return outcome
+
+
+def merge(rows: Sequence[object]) -> Outcome:
+    """Merge visitors into users, in order. A visitor of whom nothing is stored is no error."""
+    outcome = Outcome()
+    for place, row in outcome.sift(rows, Merge.parse).items():
+        try:
+            outcome.changed += _merge(row.visitor, row.user)
+        except UserError as error:
+            outcome.reject(place, error)
+    return outcome
+
+
+def _merge(visitor: str, user: str) -> bool:
+    """Move a visitor's events and ratings to a user, and say whether there was such a visitor."""
+    if visitor == user:
+        raise InvalidInput("The visitor and the user are the same.")
+    if (visitor_id := ids.raters_of([visitor]).get(visitor)) is None:
+        return False
+    with transaction.atomic():
+        user_id = ids.add_users({user}).get(user, 0)
+        existing = ratings.lock([visitor_id, user_id], ()).dataset_of
+        if user_id not in existing:
+            raise _just_deleted(user)
+        if visitor_id not in existing:
+            return False
+        rated = Rating.objects.filter(rater=visitor_id)
+        viewed = Viewing.objects.filter(rater=visitor_id).values_list("movie", flat=True)
+        ratings.lock((), {*viewed, *rated.values_list("movie", flat=True)})
+        # The user's own rating stands, since the visitor at a shared screen may be someone else.
+        new = rated.exclude(movie__in=Rating.objects.filter(rater=user_id).values("movie"))
+        changes = [Change(user_id, each.movie_id, each.half_stars, each.rated_at) for each in new]
+        changes += [Change(visitor_id, each.movie_id, None) for each in rated]
+        ratings.apply(changes)
+        viewings.move(visitor_id, user_id)
+        # Nothing is erased, so this needs no rebuild, unlike `ratings.delete_raters`.
+        Rater.objects.filter(pk=visitor_id).delete()
+    return True
+
+
+def _just_deleted(user: str) -> NotFound:
+    return NotFound(f"The user {user!r} has just been deleted.")
 
 
 def ratings_of(user: str) -> list[StoredRating]:

@@ -29,6 +29,7 @@ STAFF_TOOLS = {
     "password_reset_confirm",
     "logout",
     "resume",
+    "setup",
     "keys",
     "key_revoke",
 }

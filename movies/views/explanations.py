@@ -25,7 +25,7 @@ TERMS_PER_PAGE = 100
 MAX_DECIMALS = 8
 PRIOR_NOTES = {
     scoring.WELL_LIKED: "by people here",
-    scoring.PUBLIC_VOTES: "on IMDb, since it has no ratings here",
+    scoring.PUBLIC_VOTES: "or its fame on Wikipedia, since it has no ratings here",
     scoring.TRENDING: "many people here have rated or watched it lately",
     scoring.LATEST_LIKES: "too few or too old to make a trend",
 }

@@ -108,13 +108,13 @@ def test_forgotten_uploads_and_half_loaded_sets_are_tidied_away(db):
     assert not UploadPiece.objects.exists() and not Dataset.objects.exists()
 
 
-def test_the_first_page_offers_32m_and_then_imdb(admin_client, load):
+def test_the_first_page_leads_to_set_up_while_the_catalogue_is_behind(admin_client, load):
     assert "catalogue ends" not in admin_client.get("/admin/").text
     load(MOVIELENS)
     page = admin_client.get("/admin/").text
-    assert "ends in 2001" in page and "ml-32m (239 MB)" in page and "for research" in page
+    assert "ends in 2001" in page and "MovieLens 32M" in page and "recent films in Set-up" in page
     load(MOVIELENS, "--replace", folder="ml-32m")
-    assert recent.offer().name == "imdb"
+    assert recent.offer().command == "update_catalogue"
     load({"films.csv": f"id,title\nx,Fresh ({timezone.now().year})\n"}, folder="fresh")
     assert recent.offer() is None
 

@@ -24,7 +24,7 @@ ONLY_THE_OWNER = NOBODY_BY_DEFAULT = set()
 # Who gets in. The first pattern that fits a route counts, and `{}` stands for an argument.
 AUDIENCES = [
     (EVERYONE, "healthz readyz admin/login/ admin/logout/ api/ api/schema/ api/docs/"),
-    (STAFF, "admin/* raters/{}/"),
+    (STAFF, "admin/* setup/ raters/{}/"),
     (ONLY_THE_OWNER, "api/v1/me/feeds/{}/ api/v1/me/imports/{}/* api/v1/collections/{}/*"),
     (ONLY_THE_OWNER, "api/v1/nights/{}/recommendations/"),
     (MEMBERS, "api/v1/me/* api/v1/nights/*"),
@@ -53,7 +53,7 @@ AUDIENCES = [
 ]
 # Beyond the API and the admin, this is all that an API-only site has.
 API_ONLY_KEEPS = "api/* admin/* healthz readyz join/* keys/* accounts/logout/ accounts/reset/{}/{}/"
-API_ONLY_KEEPS += " resume/ metrics"
+API_ONLY_KEEPS += " resume/ setup/ metrics"
 PRIVATE = "owner-only"
 ARGUMENT = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 INLINE_CODE = re.compile(r"<style|<script(?![^>]*(src=|json))|<[^>]*\s(style|on[a-z]+)=")

@@ -92,8 +92,8 @@ class Command(SiteCommand):
             self._list(heading, [row for row in counting if view in (row.status, row.effect)])
         self.say()
         if offer := summary.offer:
-            self.say(f"{offer.text} To load it: import_dataset {offer.name}")
-            self.say(f"It is {offer.megabytes} MB. {offer.terms} {offer.terms_url}")
+            self.say(f"{offer.text} To get them: {offer.command}")
+            self.say(f"It downloads about {offer.megabytes} MB. {offer.terms} {offer.terms_url}")
         if summary.leaving_watchlist:
             self.say(f"Films that leave the watchlist: {summary.leaving_watchlist:,}.")
         if summary.effects["kept"]:

@@ -51,6 +51,7 @@ class Command(SupervisedCommand):
             self.prepare(supervisor, demo=not (no_demo or settings.API_ONLY))
             self.claim(host, port)  # again: a first build can take minutes
             admin_path = invitations.for_first_admin()
+            needs_setup = first_start.needs_setup()
             connection.close()
 
             data_folder.note_address(settings.DATA_DIR, url)
@@ -61,7 +62,7 @@ class Command(SupervisedCommand):
                 supervisor.keep("worker", children.worker, jobs)
             if not supervisor.wait_for(listener.is_answering):
                 raise CommandError("The site could not start. The cause is above.")
-            self.announce(listener, url, admin_path)
+            self.announce(listener, url, admin_path, needs_setup)
             supervisor.watch()
 
     def claim(self, host: str, port: int) -> Listener:
@@ -90,7 +91,9 @@ class Command(SupervisedCommand):
         if not supervisor.run("first build", children.command, command):
             self.stderr.write("That failed. The site starts without it.")
 
-    def announce(self, listener: Listener, url: str, admin_path: str | None) -> None:
+    def announce(
+        self, listener: Listener, url: str, admin_path: str | None, needs_setup: bool
+    ) -> None:
         self.say()
         self.say(f"Double Feature is running at {url}/{'api/docs/' if settings.API_ONLY else ''}")
         if settings.PUBLIC_URL:
@@ -103,5 +106,7 @@ class Command(SupervisedCommand):
             self.say("That suits a home network. For the internet, see docs/deployment.md.")
         if admin_path:
             self.say(f"To become its admin, open this link. It works once: {url}{admin_path}")
+        if needs_setup:
+            self.say(f"For this year's films, with people and plots, the admin opens {url}/setup/")
         self.say("Press Ctrl-C to stop.")
         self.stdout.flush()

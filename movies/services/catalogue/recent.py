@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.utils import timezone
 
 from movies.models import Dataset
@@ -17,21 +16,21 @@ MANY_ROWS = 3
 
 @dataclass(frozen=True)
 class Offer:
-    """A data set that would add recent films."""
+    """What set-up would add to a catalogue that has fallen behind."""
 
     text: str
-    name: str  # as `import_dataset` takes it
+    name: str  # of the first source that it would download from
     megabytes: int
     terms: str
     terms_url: str
 
     @property
-    def is_personal_only(self) -> bool:
-        return self.name == IMDB
+    def command(self) -> str:
+        return "update_catalogue" if self.name == releases.WIKIDATA else "update_catalogue --full"
 
 
 def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
-    """Return the data set to offer, if the catalogue is behind.
+    """Return what to offer, if the catalogue is behind.
 
     Given the years of an import's unmatched rows, that is judged by them and not by the calendar.
     """
@@ -54,13 +53,17 @@ def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
     if last_year < release.last_year - 1 and not in_use.filter(name=release.name):
         text = (
             f"{lack} MovieLens 32M adds films up to {release.last_year} with {release.ratings}"
-            " ratings. It replaces the demo's raters and keeps every member's ratings."
+            " ratings, and Wikidata those up to today. Every member's ratings are kept."
         )
         return Offer(text, release.name, release.megabytes, releases.TERMS, releases.TERMS_URL)
-    if settings.API_ONLY:  # such a site serves a product, which IMDb's terms rule out
-        return None
-    text = f"{lack} IMDb's daily files add the better-known films up to today."
-    return Offer(text, IMDB, releases.IMDB_MEGABYTES, releases.IMDB_TERMS, releases.IMDB_TERMS_URL)
+    text = f"{lack} Wikidata adds the notable films up to today."
+    return Offer(
+        text,
+        releases.WIKIDATA,
+        releases.WIKIDATA_MEGABYTES,
+        releases.WIKIDATA_TERMS,
+        releases.WIKIDATA_TERMS_URL,
+    )
 
 
 def imdb_credit() -> str:

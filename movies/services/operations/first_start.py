@@ -1,8 +1,9 @@
 """What `serve` has to do before it opens the port."""
 
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from movies.models import Movie, Site
+from movies.models import Movie, Site, UpdateState
 from movies.services.builds import versions
 
 
@@ -12,6 +13,11 @@ def needs_demo() -> bool:
 
 def needs_model() -> bool:
     return versions.active() is None and Movie.objects.exists()
+
+
+def needs_setup() -> bool:
+    """Say whether to point to the set-up page, which is so until an update has been asked for."""
+    return not settings.API_ONLY and UpdateState.load().is_weekly is None
 
 
 def agree_on_secret_key() -> bool:

@@ -17,6 +17,7 @@ class Choice:
 
     name: str
     title: str
+    advice: str
     release: Release
     films: str
     wikimedia_megabytes: int
@@ -58,6 +59,7 @@ class Choice:
 FULL = Choice(
     name="full",
     title="The full catalogue",
+    advice="Imported histories find the most films in this one.",
     release=RELEASES["ml-32m"],
     films="87,000",
     wikimedia_megabytes=150,
@@ -69,6 +71,7 @@ FULL = Choice(
 SMALL = Choice(
     name="small",
     title="The small catalogue",
+    advice="This suits a weak machine. You can move up to the full one later.",
     release=RELEASES["ml-latest-small"],
     films="9,700",
     wikimedia_megabytes=releases.WIKIDATA_MEGABYTES,

@@ -73,7 +73,9 @@ def _sign_up(request: HttpRequest, invitation: Invitation | None) -> HttpRespons
             login(request, user)
             welcome = " You are this site's admin." if user.is_superuser else ""
             messages.success(request, f"Welcome, {user}.{welcome}")
-            return redirect(next_page(request))
+            # An API-only site brings its own catalogue, so its admin has no need of set-up.
+            needs_setup = user.is_superuser and not settings.API_ONLY
+            return redirect("setup" if needs_setup else next_page(request))
     context = {
         "form": form,
         "invitation": invitation,

@@ -76,7 +76,7 @@ def test_the_why_page_adds_up_to_the_lists_score_with_the_trend(me, address):
     why = me.get(link(page, f"/films/{ALIENS}/why/"))
     lines = [line.value for line, _ in why.context["score"].lines]
     assert entry.film.id == ALIENS and sum(lines) == pytest.approx(entry.score, abs=1e-5)
-    assert "Trending · many people here" in text(why) and "Hope not interested" in text(why)
+    assert "Trending many people here" in text(why) and "Hope not interested" in text(why)
 
 
 def test_a_visitors_choice_moves_to_their_account(visitor, member):

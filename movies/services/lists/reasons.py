@@ -46,25 +46,21 @@ def link_words(link: recommender.Link) -> str:
 
 def _from_films(terms: list[Term], who: str) -> Reason:
     """Name the one or two films that did most, and the fact that links them if there is one."""
-    strongest = terms[0]
+    weighty = [term for term in terms if term.value >= WORTH_NAMING * terms[0].value]
+    # A shared fact says more than a slightly higher figure does.
+    lead = next((term for term in weighty if term.link), terms[0])
     # Two films can share the words only if they count in the same way.
-    named = [
-        term
-        for term in terms[:2]
-        if term.value >= WORTH_NAMING * strongest.value
-        and term.label == strongest.label
-        and strongest.link in (None, term.link)
-    ]
+    named = [term for term in weighty if (term.label, term.link) == (lead.label, lead.link)][:2]
     titles = tuple(term.film.title for term in named if term.film)
     if len("".join(titles)) > LONGEST_TITLES:
         named, titles = named[:1], titles[:1]
-    if strongest.label == "unlike":
+    if lead.label == "unlike":
         return Reason("Unlike", titles)
-    if strongest.link:
-        return Reason(f"{link_words(strongest.link)}, like", titles)
-    if strongest.label == recommender.WATCHED:
+    if lead.link:
+        return Reason(f"{link_words(lead.link)}, like", titles)
+    if lead.label == recommender.WATCHED:
         return Reason(f"Because {who} watched", titles)
-    if strongest.label == recommender.RATED:
+    if lead.label == recommender.RATED:
         enjoyed = all((term.rating or 0) >= ENJOYED for term in named)
         return Reason(f"Because {who} {'liked' if enjoyed else 'rated'}", titles)
     return Reason("Like", titles)

@@ -50,7 +50,7 @@ def choose_current(request: HttpRequest) -> HttpResponse:
     """Store how much of what is current someone wants, and go back to the top of their list."""
     current = CURRENT.kind.read(request.POST.get("current", ""))
     viewer_of(request).choose_current(current)
-    how = {0: "ignore", 1: "favour"}.get(current, "give less weight to")
+    how = {0.0: "ignore", 1.0: "favour"}.get(current, "give less weight to")
     messages.success(request, f"Your lists now {how} what is current.")
     page = urlsplit(responses.came_from(request) or reverse("home"))
     params = QueryDict(page.query, mutable=True)

@@ -41,6 +41,13 @@ def test_a_title_is_not_crowded_by_names_that_are_only_alike(with_facts):
         assert (movie_ids[0], names, note) == (first, [], "") and MATRIX not in movie_ids
 
 
+def test_a_surname_that_is_a_plain_word_gives_titles_first(with_facts):
+    sample_facts.write({MATRIX: Facts(cast=("Ringo Star",))})
+    page = browsing.browse(Query(100), "star")
+    assert all("Star" in film.title for film in page.films[:6])
+    assert MATRIX in [film.id for film in page.films]
+
+
 def test_a_series_is_found_by_its_name(with_facts):
     for words in ("indiana jones", "indianna jones", "Indiana Jones trilogy"):
         assert {RAIDERS, LAST_CRUSADE} <= set(search(words)[0][:3]), words

@@ -36,6 +36,9 @@ FAMOUS_PERSON = 0.7
 MAX_NAMES = 5  # people, and series, in one answer
 # A person or series is offered if it ranks within this of the best of its kind.
 MARGIN = 0.4
+# A word in this many well-known titles, such as "stone", is more likely meant as a word than as a
+# surname. People's scores then fall by this much.
+PLAIN_WORD_TITLES, PLAIN_WORD_COST = 6, 0.6
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
     depends_on = (snapshot.crowd_revision, index, fact_columns.of(snapshot))
     fame = snapshot.derive(_search_fame, lambda: _read_fame(snapshot, index), *depends_on)
     hits = index.search(text, fame.of_titles)
-    persons = _worth_offering(_matching_people(snapshot, text), hits)
+    persons = _worth_offering(_matching_people(snapshot, text, hits), hits)
     series = _worth_offering(_matching_series(snapshot, text, fame.of_series), hits)
     names: list[_Name] = [*persons, *series]
     positions, as_typed = _merged(snapshot, hits, names, fame.by_position)
@@ -109,13 +112,15 @@ def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
     )
 
 
-def _matching_people(snapshot: Snapshot, text: str) -> Iterator[_Name[int]]:
+def _matching_people(snapshot: Snapshot, text: str, titles: Hits) -> Iterator[_Name[int]]:
     credits = credit_columns.of(snapshot).values()
     is_full_name = len(text.split()) > 1
+    is_plain_word = np.sum(titles.as_typed & (titles.fame >= WELL_KNOWN)) >= PLAIN_WORD_TITLES
     for hit in people.search(snapshot, text, MAX_NAMES):
         positions = np.concatenate([role.films_of(hit.id) for role in credits])
         is_sure = hit.as_typed and (is_full_name or hit.fame >= FAMOUS_PERSON)
-        yield _Name(hit.id, positions, hit.score, hit.fame, hit.as_typed, hit.spelled_out, is_sure)
+        score = hit.score - PLAIN_WORD_COST * bool(is_plain_word)
+        yield _Name(hit.id, positions, score, hit.fame, hit.as_typed, hit.spelled_out, is_sure)
 
 
 def _matching_series(snapshot: Snapshot, text: str, fame: Scores) -> Iterator[_Name[str]]:
@@ -164,12 +169,12 @@ def _merged(
         return positions, as_typed
     ranks = hits.scores + FAME * hits.fame
     leader = max(names, key=lambda name: name.rank)
-    # Where a name fits best, titles that are only spelled alike go last. If it was typed right
-    # they go altogether: "Kubrick" does not mean Brick.
+    # Where a name fits best, titles that are only spelled alike go last. If it was typed right,
+    # those that fit much worse go altogether: "Kubrick" does not mean Brick.
     if leader.rank > _best_rank(hits):
+        stays = as_typed | (ranks > leader.rank - MARGIN) | (not leader.as_typed)
         ranks = np.where(as_typed, ranks, ranks - leader.rank)
-        if leader.as_typed:
-            positions, ranks, as_typed = positions[as_typed], ranks[as_typed], as_typed[as_typed]
+        positions, ranks, as_typed = positions[stays], ranks[stays], as_typed[stays]
     for name in names:
         positions = np.append(positions, name.positions)
         ranks = np.append(ranks, name.score + FAME * (name.fame + fame[name.positions]) / 2)

@@ -32,8 +32,8 @@ def of(facts: FactColumns, chosen: Mapping[str, Sequence[object]]) -> Iterator[M
     if facts.languages:
         yield menu("language", "Language", facts.languages, languages.name_of)
     if facts.has_runtimes:
-        yield menu("runtime_from", "At least", LEAST_MINUTES, _minutes)
-        yield menu("runtime_to", "At most", MOST_MINUTES, _minutes)
+        yield menu("runtime_from", "Length from", LEAST_MINUTES, _minutes)
+        yield menu("runtime_to", "Length up to", MOST_MINUTES, _minutes)
     if facts.ages:
         yield menu("suitable_for", "Suitable for", facts.ages.values(), _age)
 

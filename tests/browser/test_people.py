@@ -44,7 +44,7 @@ def test_finding_a_person_and_filtering_by_facts(server, open_browser):
     person.press("Tab")
     expect(cards).to_have_count(4)
     page.get_by_label("Suitable for").select_option("Age 8")
-    page.get_by_label("At most").select_option("100 minutes")
+    page.get_by_label("Length up to").select_option("100 minutes")
     expect(cards).to_have_count(1)
     page.reload()
     expect(card(page, STRANGELOVE)).to_be_visible()

@@ -41,7 +41,7 @@ class Introduction:
 
     id: int
     name: str
-    roles: list[str]  # the one with the most films first
+    roles: list[str]  # the main one first
     known_for: CatalogueFilm
 
     @property
@@ -144,7 +144,7 @@ def introduce(snapshot: Snapshot, person_ids: Sequence[int]) -> list[Introductio
     for person_id in person_ids:
         films = {role: credits[role].films_of(person_id) for role in ROLES}
         roles = [role for role in ROLES if len(films[role])]
-        roles.sort(key=lambda role: -len(films[role]))
+        roles.sort(key=lambda role: -SHARE_OF_FAME[role] * len(films[role]))
         if roles and person_id in name_of:
             own = films[roles[0]]
             best_known = own[np.lexsort((crowd.public_votes[own], crowd.counts[own]))[-1]]

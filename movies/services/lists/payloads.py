@@ -37,7 +37,7 @@ class FoundPerson(TypedDict):
     id: int
     name: str
     roles: list[str]
-    """Of directors, writers and cast. The one with the most films is first."""
+    """Of directors, writers and cast. The main one is first."""
     known_for: Film
 
 

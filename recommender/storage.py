@@ -19,7 +19,7 @@ import numpy as np
 from recommender.methods import METHODS, model_class
 from recommender.model import Model
 
-FORMAT = 2
+FORMAT = 3
 MAGIC = b"DFMODEL\n"
 ALIGN = 64
 _PREFIX = struct.Struct("<8sQQ")

@@ -151,6 +151,7 @@ def filled_in(
         "means": known.means + unrated * (means - known.means),
         "norms": np.sqrt(known.norms**2 + unrated * missing * expected),
         "guessed.films": films[chosen],
+        "guessed.sizes": sizes[chosen],
         "guessed.incoming": vectors[:, DIRECTION] * (yardsticks.top_size * sizes[chosen, None]),
         "guessed.traits": guessed_traits.astype(np.float32),
     }

@@ -167,7 +167,7 @@ class Learned(Model):
         }
 
     def _basket_scoring(self, query: Query) -> Scoring:
-        films, words = query.films, self._words
+        films, words = query.films, Words(self._content, self._promise)
         unrated = _unratedness(self.counts[films])
         channels = {
             "ridge": Channel(self._table("ridge"), (1 - unrated) / self._ridge_peaks(films)),
@@ -267,7 +267,10 @@ class Learned(Model):
 
     @cached_property
     def _words(self) -> Words:
-        return Words(self._content, self._promise)
+        """For a member, shared words also stand in for the ridge weights that a new film lacks."""
+        promise, sizes = self._promise.copy(), self.arrays["guessed.sizes"]
+        promise[self.arrays["guessed.films"]] += SETTINGS.guessed_words * sizes
+        return Words(self._content, promise)
 
 
 def _unratedness(counts: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ BEST_LIKED = 50  # films that set the scale of the guessed weights
 SCALING_USERS = 100  # and users
 LAST_YEAR = 0.99  # the data is taken to end with the year whose films complete this share of it
 FEATURE_PENALTY = 4
-ROUNDS = 8
+ROUNDS = 10
 # Where no rated film has public votes, these hold: the votes of a very famous film, the power of
 # its votes that a film's appeal follows, and what a point of public score adds to its log appeal
 # and to its mean stars.
@@ -118,8 +118,8 @@ def _set_expectations(
 def sparse_ridge(matrix: sp.csr_array, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return the W that minimises sum of weights x (targets - matrix W)^2 + penalty x |W|^2.
 
-    It is solved by conjugate gradients, for all columns at once. The penalty is high, so a few
-    rounds are enough.
+    It is solved by conjugate gradients, for all columns at once. Films share few words, so a
+    few rounds are enough.
     """
     penalty, tiny = SETTINGS.facts_penalty, np.float32(1e-30)
     weighted = (matrix.T * weights.astype(np.float32)).tocsr()

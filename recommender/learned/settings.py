@@ -61,7 +61,7 @@ class HalfLives(NamedTuple):
 
 
 _SHORT_LINKS = Mix(ridge=1.0, audience=1.2, next=0.04, alike=0.08, kind=0.04, words=0.03, facts=3.0)
-_LONG_LINKS = Mix(ridge=1.0, audience=0.06, next=0.4, alike=0.04, kind=0.04, words=0.02, facts=1.35)
+_LONG_LINKS = Mix(ridge=1.0, audience=0.06, next=0.4, alike=0.04, kind=0.04, words=0.02, facts=1.2)
 _TIMELESS = Blend(
     _SHORT_LINKS._replace(liked=0.1, fame=0.24, stars=0.7),
     _LONG_LINKS._replace(liked=0.015, fame=0.2, stars=0.5),
@@ -125,8 +125,9 @@ class Settings:
     main_genres: int = 28  # rarer genres count as tags
     common_word: float = 40  # a person or tag that this many films share counts half
     max_sharers: int = 1000  # and past this many, nothing
-    facts_penalty: float = 20
+    facts_penalty: float = 3
     appeal_power: float = 0.6  # how an unrated film's weights grow with its expected likes
+    guessed_words: float = 2.5  # added to the promise of the most appealing film with no ratings
     max_guessed: int = 4096  # so many of the most promising films get vectors from their facts
 
     # Time.
@@ -138,7 +139,7 @@ class Settings:
     # Validation.
     trial_films: int = 1500
     trial_ratings: int = 2_000_000
-    trial_users: int = 600
+    trial_users: tuple[int, int] = (200, 600)  # the least and the most that are held out
     min_cases: int = 20
     calendar_cuts: tuple[float, ...] = (0.7, 0.8, 0.9)  # as shares of the dated ratings
     calendar_films: int = 4000

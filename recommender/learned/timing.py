@@ -18,9 +18,10 @@ from recommender.ranking import best_first
 from recommender.ratings import Ratings
 
 SHORTLIST = 150
-MAX_USERS = 400  # at each cut
+MAX_USERS = 300  # at each cut
 WINDOW = 0.07  # the share of the dated ratings that is hidden after a cut
 SPREADS = tuning.SPREADS | {"quick_trend": 1.2, "slow_trend": 1.2, "lift": 0.3, "youth": 0.6}
+ABOUT_AS_WELL = 0.985
 HALF_LIVES = np.geomspace(1 / 400, 1, 11)  # as shares of the time that the newer half spans
 
 
@@ -83,9 +84,11 @@ def half_lives(sample: Sample, learning: Learning) -> HalfLives:
             for column, trend in enumerate(trends):
                 listed = best_first(trend.sums[row], 50)[:50]
                 gains[row, column] += worth[listed] @ fitting.discounts(len(listed))
-    # Each half-life is judged together with its neighbours, which evens out chance.
+    # Each half-life is judged together with its neighbours, which evens out chance. Of those that
+    # do about as well as the best, the longest rests on the most ratings.
     padded = np.pad(gains, ((0, 0), (1, 1)), "edge")
-    best = days[(padded[:, :-2] + 2 * gains + padded[:, 2:]).argmax(axis=1)]
+    smoothed = padded[:, :-2] + 2 * gains + padded[:, 2:]
+    best = [days[row >= ABOUT_AS_WELL * row.max()][-1] for row in smoothed]
     return HalfLives(*np.where(users >= SETTINGS.min_cases, best, HalfLives()).tolist())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from recommender.learned.trials import Case, Sample, Shortlists, Trial
 from recommender.progress import Progress, stage
 from recommender.ratings import Ratings
 
-MAX_FOLDS = 2  # each holds out up to a fifth of the users
+# A fold holds out up to a fifth of the users. Where those are few, there are more folds.
+MAX_FOLDS, ENOUGH_USERS = 3, 100
+RATINGS_PER_USER = 2000  # a larger build has time to try more users
 SHORTLIST = 80
 # How far each fitted coefficient is expected to stray from its default.
 SPREADS = {"audience": 0.8, "next": 0.8, "liked": 0.8, "fame": 0.08, "stars": 0.7}
@@ -36,10 +39,11 @@ def choose(ratings: Ratings, content: Content, neighbors: int, progress: Progres
     rng = np.random.default_rng(0)
     sample = Sample.of(ratings, np.arange(len(ratings.user_ids)), SETTINGS.trial_ratings)
     users = rng.permutation(np.flatnonzero(np.diff(sample.starts) >= holdout.MIN_RATINGS))
-    fold_size = min(len(users) // 5, SETTINGS.trial_users)
+    affordable = int(np.clip(len(ratings.stars) // RATINGS_PER_USER, *SETTINGS.trial_users))
+    fold_size = min(len(users) // 5, affordable)
     if fold_size * MAX_FOLDS < SETTINGS.min_cases:
         return Choices()
-    folds = min(SETTINGS.trial_users // fold_size, MAX_FOLDS)
+    folds = min(ceil(ENOUGH_USERS / fold_size), MAX_FOLDS)
 
     def run(fold: int, learning: Learning, report: Progress) -> tuple[Trial, list[Case]]:
         held_out = users[fold * fold_size : (fold + 1) * fold_size]

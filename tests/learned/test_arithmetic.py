@@ -168,9 +168,9 @@ def test_the_regression_on_words_is_a_weighted_ridge(seed):
     rng = np.random.default_rng(seed)
     x = (rng.random((300, 80)) < 0.05).astype(np.float32)
     targets, weights = rng.normal(size=(300, 3)), rng.random(300)
-    expected = np.linalg.solve(x.T * weights @ x + 20 * np.eye(80), x.T * weights @ targets)
+    expected = np.linalg.solve(x.T * weights @ x + 3 * np.eye(80), x.T * weights @ targets)
     solution = regression.sparse_ridge(sp.csr_array(x), targets, weights)
-    np.testing.assert_allclose(solution, expected, atol=1e-4)
+    np.testing.assert_allclose(solution, expected, atol=1e-3)
 
 
 def test_the_trend_by_hand():

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sys
 import time
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
+from django.views import defaults
 
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
@@ -96,14 +98,23 @@ class Gate(MiddlewareMixin):
                 raise Http404
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        logger.error("The database failed a request: %s", error)
-        response = _refusal(
-            request, 503, "unavailable", "The database is not available. Try again in a moment."
-        )
-        response["Retry-After"] = 5
-        return response
+        return _if_database_is_down(request, error)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Answer an error that nothing has caught, such as one from inside a middleware."""
+    return _if_database_is_down(request, sys.exception()) or defaults.server_error(request)
+
+
+def _if_database_is_down(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
+    logger.error("The database failed a request: %s", error)
+    response = _refusal(
+        request, 503, "unavailable", "The database is not available. Try again in a moment."
+    )
+    response["Retry-After"] = 5
+    return response
 
 
 def _refusal(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:

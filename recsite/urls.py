@@ -6,6 +6,7 @@ from movies.views import health
 
 admin.autodiscover()
 
+handler500 = "recsite.middleware.server_error"
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("readyz", health.readyz, name="readyz"),

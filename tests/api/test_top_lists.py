@@ -1,17 +1,19 @@
 import csv
 import json
 from datetime import timedelta
+from functools import cache
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db.models import F
 from django.utils import timezone
 
-from movies.models import Job, JobPart
+from movies.models import Job, JobPart, ModelVersion, Site
 from movies.services.jobs import parts, runner
 from movies.services.lists import recommending
 from movies.services.lists.queries import Query
-from movies.services.ratings import raters, tastes
+from movies.services.ratings import raters, ratings, tastes
 from movies.services.top_lists import files
 from movies.services.top_lists import job as top_lists_job
 from tests.api import shop
@@ -94,6 +96,19 @@ def test_a_service_cannot_order_or_read_a_file_with_members(admin, service):
     service.post(f"{job['url']}cancel/", status=404)
     assert admin.post(f"{job['url']}cancel/")["state"] == "cancelled"
     admin.get(f"{job['url']}file/", status=409)
+
+
+def test_a_file_is_finished_though_its_model_is_deleted(transactional_db, admin, monkeypatch):
+    def delete_a_user(job_id):
+        ratings.delete_raters([raters.find("320").pk])
+        Site.change(erasures=F("erasures") + 1)
+        sample.rebuild()
+        assert not ModelVersion.objects.filter(pk=first_version).exists()
+
+    first_version = Site.load().active_version_id
+    monkeypatch.setattr(parts, "_invite_workers", cache(delete_a_user))
+    lines = download(admin, admin.post("top-lists/", {"n": 1})).splitlines()
+    assert len(lines) == files.TopListsRequest().raters().count()
 
 
 def test_lost_and_repeated_parts_leave_the_file_the_same(transactional_db, admin, monkeypatch):

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.hosts import Host
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 45_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 

@@ -127,7 +127,7 @@ def test_two_people_hold_a_movie_night_from_a_collection(open_browser):
     host.get_by_text("Add from a file").click()
     listed = {"name": "shelf.txt", "mimeType": "text/plain", "buffer": b"Alien (1979)\nAliens\n"}
     host.get_by_label("File", exact=True).set_input_files(listed)
-    host.get_by_role("button", name="Upload").click()
+    host.get_by_role("button", name="Add these films").click()
     host.get_by_role("searchbox", name="Add a film").fill("heat 1995")
     host.get_by_role("button", name="Keep: Heat (1995)").click()
     expect(host.locator(".card")).to_have_count(3)

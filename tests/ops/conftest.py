@@ -22,7 +22,7 @@ print(json.dumps(made))
 @dataclass
 class SmallSite:
     host: Host
-    folder: Path  # its data set
+    folder: Path  # a second data set, of other users, that it has not loaded
     films: list[int]
     keys: dict[str, str]
 
@@ -33,9 +33,10 @@ def small_site(tmp_path_factory):
     demo, folder = PROJECT / "movies" / "demo", tmp_path_factory.mktemp("films")
     ratings, films = (pd.read_csv(demo / f"{name}.csv.xz") for name in ("ratings", "movies"))
     top = ratings.movieId.value_counts().index[:300]
-    ratings = ratings[ratings.movieId.isin(top) & (ratings.userId <= 150)]
-    ratings.to_csv(folder / "ratings.csv", index=False)
+    ratings = ratings[ratings.movieId.isin(top)]
+    ratings[ratings.userId <= 150].to_csv(folder / "ratings.csv", index=False)
     films[films.movieId.isin(top)].to_csv(folder / "movies.csv", index=False)
     host = Host(tmp_path_factory.mktemp("small"))
     host.run("import_dataset", folder, "--name", "small")
+    ratings[ratings.userId.between(151, 300)].to_csv(folder / "ratings.csv", index=False)
     return SmallSite(host, folder, top.tolist(), json.loads(host.python(KEYS)))

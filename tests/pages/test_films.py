@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from movies.models import Artwork, ExternalId, Movie, Rating
+from movies.models import Artwork, ExternalId, Movie, Rater, Rating
 from movies.services.catalogue import snapshots
 from movies.services.ratings import ratings
 from tests.pages.reading import HTMX, films, link, rate, text
@@ -45,10 +45,10 @@ def test_a_films_page_has_its_spread_prediction_and_neighbours(me):
     assert ALIENS in films(page)[:3] and ALIEN not in films(page)
 
 
-def test_an_average_shows_only_from_three_ratings(visitor, make_member):
+def test_an_average_shows_only_from_three_ratings(visitor):
     sample.add_films({900_000: "Home Movie (2020)"})
-    for count, name in enumerate(["ann", "bob", "cy"], start=1):
-        ratings.rate(make_member(name), 900_000, 1.5)
+    for count, rater in enumerate(Rater.objects.non_members()[:3], start=1):
+        ratings.rate(rater, 900_000, 1.5)
         for page in (visitor.get("/films/900000/"), visitor.get("/films/?q=home+movie+2020")):
             assert ("1.5average" in text(page).replace(" average", "average")) == (count == 3)
 
@@ -108,4 +108,4 @@ def test_a_basket_is_built_by_links_and_its_address_can_be_shared(me, visitor):
 
 def test_changing_a_basket_keeps_its_filters(visitor):
     page = visitor.get(f"/similar/?like={ALIEN},{HEAT}&genre=Comedy&page=2")
-    assert link(page, "Remove Heat") == f"/similar/?genre=Comedy&like={ALIEN}"
+    assert link(page, "Remove Heat") == f"/similar/?like={ALIEN}&genre=Comedy"

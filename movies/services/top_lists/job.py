@@ -66,8 +66,10 @@ def _user_lists(
     first_rater: int,
     last_rater: int,
 ) -> Iterator[UserList]:
-    # The whole file comes from one model, even if another is activated meanwhile.
+    # The whole file comes from one model, unless someone's deletion has taken that one away.
     snapshot = replace(snapshots.current(), model_version=model_version)
+    if rankers.find(snapshot, request.method) is None:
+        snapshot = snapshots.current()
     rankers.require(snapshot, request.method)
     query = ServiceQuery(request.n, method=request.method)
     service = ServiceLists(snapshot, query) if request.for_service else None

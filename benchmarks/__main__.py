@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from benchmarks import builds, fan_out, queries, sites
+from benchmarks import builds, fan_out, queries, scenarios, sites
 from benchmarks.measure import reset_blas
 from benchmarks.report import line, table
 
@@ -16,6 +16,7 @@ PARTS = {
     "sqlite": sites.sqlite,
     "postgresql": sites.postgresql,
     "fan-out": fan_out.run,
+    "scenarios": scenarios.run,
     "huge": sites.huge,
 }
 

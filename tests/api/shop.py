@@ -2,6 +2,7 @@
 
 import json
 import random
+import time
 from urllib.parse import urlencode
 
 from tests.support import sample
@@ -26,8 +27,11 @@ def stock(service, users=60, **how):
 
 
 def open_for_business(service):
-    """Stock the shop and build its model. Its ratings are new, so every item is trending."""
+    """Stock the shop and build its model. Ratings over this week make every item trend."""
     rows = stock(service)
+    service.post("service/users/delete/", {"users": [row["user"] for row in rows]})
+    dated = [{**row, "rated_at": time.time() - n % 6 * 90_000} for n, row in enumerate(rows)]
+    service.post("service/ratings/", {"ratings": dated})
     sample.rebuild()
     return rows
 
@@ -46,7 +50,8 @@ def every_list(service, user, n=100, **options):
     """Return the answer of each kind of list. The similar items are like the last of SPACE."""
     body = {"user": user, "n": n, **options}
     many = {"users": [user], "n": n, **options}
-    rows = {"user": user, "rows": [{"n": n, **options}]}
+    parts = options.pop("parts", False)
+    rows = {"user": user, "parts": parts, "rows": [{"n": n, **options}]}
     return {
         "recommendations": service.get(address("recommendations", **body)),
         "trending": service.get(address("trending", **body)),

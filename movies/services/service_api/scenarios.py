@@ -117,6 +117,11 @@ def rules_of(scenario: Scenario) -> Rules:
     return Rules.parse({name: getattr(scenario, name) for name in Rules.model_fields})
 
 
+def as_stored(rules: Rules) -> dict[str, object]:
+    """Return the value of each of a scenario's columns. Rules stay as short as they were given."""
+    return NO_RULES.model_dump() | rules.model_dump(exclude_unset=True)
+
+
 def put(name: str, rules: Rules, snapshot: Snapshot) -> Scenario:
     """Make or replace a scenario, if its rules have no problem."""
     if not _is_name(name):
@@ -124,8 +129,7 @@ def put(name: str, rules: Rules, snapshot: Snapshot) -> Scenario:
             f"A scenario's name has 1 to {MAX_NAME_LENGTH} letters, digits, hyphens or underscores."
         )
     check(rules, snapshot)
-    stored = NO_RULES.model_dump() | rules.model_dump(exclude_unset=True)
-    return Scenario.objects.update_or_create(name=name, defaults=stored)[0]
+    return Scenario.objects.update_or_create(name=name, defaults=as_stored(rules))[0]
 
 
 def delete(scenario: Scenario) -> None:

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, quote_plus
 
-import numpy as np
-
 from movies.errors import NotFound
 from movies.formats import languages
 from movies.formats.facts import ROLES
@@ -69,7 +67,7 @@ def _series_in_order(snapshot: Snapshot, film: CatalogueFilm) -> list[CatalogueF
     """Return the films of this one's series by year, or none if it has no others."""
     catalogue, codes = snapshot.catalogue, fact_columns.of(snapshot).series.codes
     code = codes[catalogue.positions([film.id])[0]]
-    members = [catalogue.at(at) for at in np.flatnonzero(codes == code)] if code else []
+    members = catalogue.films(catalogue.ids[codes == code].tolist()) if code else []
     members.sort(key=lambda member: (member.year is None, member.year))
     return members if len(members) > 1 else []
 

@@ -35,7 +35,8 @@ def test_one_press_brings_this_years_films(make_host, browser, outside):
     assert not outside.requests
 
     page.get_by_role("button", name="Get the full catalogue").dblclick()
-    expect(page.locator(".steps")).to_contain_text(re.compile(r"MovieLens done\s+Recent films now"))
+    steps = page.locator(".update-steps")
+    expect(steps).to_contain_text(re.compile(r"MovieLens done\s+Recent films now"))
     may_answer.set()
     expect(page.get_by_role("alert")).to_contain_text("Wikidata is not available")
     wikimedia.trouble = None

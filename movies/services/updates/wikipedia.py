@@ -15,7 +15,7 @@ ARTICLES_A_CALL = 20  # the most that it allows
 # A plot is whole paragraphs until it has the first length, and is cut at a sentence at the second.
 ENOUGH_CHARACTERS, MOST_CHARACTERS = 300, 1200
 ARTICLE_ADDRESS = "https://en.wikipedia.org/wiki/"
-QUERY = {
+QUERY: dict[str, str | int] = {
     "action": "query",
     "prop": "extracts",
     "exintro": 1,

@@ -4,6 +4,7 @@ It is not a stock change form, which would hold the database's lock while a serv
 """
 
 from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -17,6 +18,22 @@ from movies.services.accounts.permissions import Action
 from movies.services.base.inputs import as_id
 from movies.services.connections import servers, syncing
 from movies.services.connections.kinds import KINDS
+from movies.services.ratings import raters
+
+
+class Panel:
+    """What the page shows of one server."""
+
+    def __init__(self, server: Server) -> None:
+        self.server, self.kind = server, KINDS[server.kind]
+        self.films = servers.film_count(server)
+        self.is_syncing = syncing.is_under_way(server)
+        self.links = server.links.select_related("rater__user")
+        self.requesters = set(server.requesters.values_list("user", flat=True))
+        self.options = [
+            (name, name.replace("_", " ").capitalize(), labels.items(), server.options[name])
+            for name, labels in server.choices.items()
+        ]
 
 
 @admin.register(Server)
@@ -42,16 +59,9 @@ class ServersPage(ReadOnlyAdmin):
             **self.admin_site.each_context(request),
             "title": "Servers",
             "kinds": KINDS,
-            "servers": [
-                (
-                    server,
-                    KINDS[server.kind],
-                    servers.film_count(server),
-                    syncing.is_under_way(server),
-                )
-                for server in Server.objects.prefetch_related("links__rater__user")
-            ],
-            "typed": request.POST,
+            "panels": [Panel(each) for each in Server.objects.all()],
+            "members": User.objects.filter(is_active=True).order_by("username"),
+            "typed_kind": request.POST.get("kind"),
             # An address that was refused for the token in it is not shown again.
             "typed_url": "" if "server" in request.POST or {"?", "@"} & set(url) else url,
         }
@@ -62,24 +72,26 @@ def _act(request: HttpRequest) -> str:
     """Do what the posted form asks, and return what to say of it."""
     form = request.POST
     if form.get("action") == "add":
-        server = servers.add(form.get("kind", ""), form.get("url", ""))
-        return (
-            f"{server} answers: {KINDS[server.kind].label} {server.version}."
-            " Its films come in when the first member links an account, under Connections."
-        )
+        kind, url, token = (form.get(name, "") for name in ("kind", "url", "token"))
+        assert isinstance(request.user, User)
+        server = servers.add(kind, url, token, raters.of_member(request.user))
+        return servers.greeting(server)
     server = servers.get(as_id(form.get("server", "")) or 0)
     match form.get("action"):
         case "save":
-            url = form.get("url", server.url)
-            if servers.is_move(server, url):
-                permissions.require(request.user, Action.MOVE_SERVERS)
-            servers.change(
-                server,
+            change = servers.Change(
                 name=form.get("name", ""),
-                url=url,
-                browser_url=form.get("browser_url", ""),
+                url=form.get("url", ""),
+                browser_url=form.get("browser_url"),
                 allows_log_in="allows_log_in" in form,
+                token=form.get("token", ""),
+                everyone_may_request="everyone_may_request" in form,
+                requesters=form.getlist("requesters"),
+                options={name: form.get(name, "") for name in server.choices if name in form},
             )
+            if servers.is_move(server, change.url):
+                permissions.require(request.user, Action.MOVE_SERVERS)
+            servers.change(server, change)
             return f"{server} is saved."
         case "sync":
             syncing.request(server)

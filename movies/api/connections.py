@@ -7,7 +7,7 @@ from django.urls import path
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from movies.api import access, paging
+from movies.api import access, paging, requesting
 from movies.api.endpoint import Endpoint, operation
 from movies.api.paging import PAGED, Page
 from movies.errors import NotFound
@@ -15,7 +15,7 @@ from movies.models import ImportChange, Link, Server
 from movies.services.accounts.permissions import Action
 from movies.services.base.records import Input, OneOf
 from movies.services.catalogue import films, snapshots
-from movies.services.connections import history, links, playing, servers, syncing
+from movies.services.connections import diaries, history, links, playing, servers, syncing
 from movies.services.connections.kinds import KINDS
 from movies.services.lists import payloads
 from movies.services.lists.queries import Query
@@ -44,12 +44,19 @@ class ServerDetail(ServerName, SyncStatus):
     allows_log_in: bool
     films: int
     links: int
+    everyone_may_request: bool
+    requesters: list[str]
+    options: dict[str, str]
+    choices: dict[str, dict[str, str]]
+    """For each of `options`, the labels of the values that it can have."""
 
 
 class NewServer(Input):
     kind: ServerKind
-    url: str
-    """As this site reaches it."""
+    url: str = ""
+    """As this site reaches it. Letterboxd needs none."""
+    token: str = ""
+    """The API key of Seerr or Radarr."""
 
     example = {"kind": "jellyfin", "url": ""}
 
@@ -61,6 +68,11 @@ class ServerChange(Input):
     browser_url: str = ""
     """What Play opens. An empty text means `url`."""
     allows_log_in: bool = False
+    token: str = ""
+    everyone_may_request: bool = False
+    requesters: list[str] = Field([], max_length=10_000)
+    """The names of the members who may request films."""
+    options: dict[str, str] = {}
 
     example = {"allows_log_in": False}
 
@@ -84,6 +96,10 @@ def _server(server: Server) -> ServerDetail:
         "allows_log_in": server.allows_log_in,
         "films": servers.film_count(server),
         "links": server.links.count(),
+        "everyone_may_request": server.everyone_may_request,
+        "requesters": sorted(map(str, server.requesters.select_related("user"))),
+        "options": server.options,
+        "choices": server.choices,
     }
 
 
@@ -97,7 +113,7 @@ class Servers(Endpoint):
     @operation("servers.create", "Add a server", status=201)
     def post(self, body: NewServer) -> ServerDetail:
         """It is added only if it answers. Otherwise the 409 says what is wrong."""
-        return _server(servers.add(body.kind, body.url))
+        return _server(servers.add(body.kind, body.url, body.token, self.rater))
 
 
 class OneServer(Endpoint):
@@ -110,11 +126,9 @@ class OneServer(Endpoint):
     @operation("servers.update", "Change a server")
     def patch(self, id: int, body: ServerChange) -> ServerDetail:
         server = servers.get(id)
-        present = {name: getattr(server, name) for name in ServerChange.model_fields}
-        wanted = present | body.model_dump(exclude_unset=True)
-        if servers.is_move(server, wanted["url"]):
+        if servers.is_move(server, body.url):
             access.require(self.request, Action.MOVE_SERVERS)
-        servers.change(server, **wanted)
+        servers.change(server, servers.Change(**body.model_dump(exclude_unset=True)))
         return _server(server)
 
     @operation("servers.delete", "Remove a server")
@@ -142,6 +156,8 @@ class LinkDetail(SyncStatus):
     """How many films the account can play."""
     plays: int
     ratings: int
+    waiting: int
+    """Diary entries whose film the catalogue lacks."""
 
 
 class LinkCode(TypedDict):
@@ -198,6 +214,7 @@ def _link(link: Link) -> LinkDetail:
         "playable": totals.playable,
         "plays": totals.plays,
         "ratings": totals.ratings,
+        "waiting": totals.waiting,
     }
 
 
@@ -236,6 +253,19 @@ class Links(Endpoint):
     def post(self, body: Ticket) -> LinkAttempt:
         link = links.finish(body.ticket, self.rater)
         return {"link": _link(link) if link else None}
+
+
+class DiaryName(Input):
+    name: str = Field(max_length=200)
+    """As in letterboxd.com/NAME."""
+
+    example = {"name": ""}
+
+
+class Diary(Endpoint):
+    @operation("links.letterboxd", "Follow my Letterboxd diary")
+    def put(self, body: DiaryName) -> LinkDetail:
+        return _link(diaries.follow(self.rater, body.name))
 
 
 class OneLink(Endpoint):
@@ -289,5 +319,7 @@ urlpatterns = [
     path("me/links/<int:id>/", OneLink.as_view()),
     path("me/links/<int:id>/sync/", SyncLink.as_view()),
     path("me/links/<int:id>/history/", BroughtIn.as_view()),
+    path("me/letterboxd/", Diary.as_view()),
+    path("me/requests/<str:movie>/", requesting.OneRequest.as_view()),
     path("me/play/<str:movie>/", Play.as_view()),
 ]

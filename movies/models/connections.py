@@ -28,6 +28,11 @@ class Server(Status):
     version = models.CharField(max_length=100, blank=True)
     sealed_token = models.TextField(blank=True, help_text="For a service with one key for all.")
     allows_log_in = models.BooleanField("its accounts may log in here", default=False)
+    # The rest is for a service that takes requests.
+    everyone_may_request = models.BooleanField(default=False)
+    requesters = models.ManyToManyField(Rater, blank=True, related_name="+")
+    choices = models.JSONField(default=dict, help_text="Each option's labels, by value.")
+    options = models.JSONField(default=dict, help_text="The value chosen for each option.")
 
     class Meta:
         ordering = ["id"]
@@ -96,3 +101,28 @@ class Link(Status):
     def trouble(self) -> str:
         """Why it is not syncing. A server has a problem only if none of its links is working."""
         return self.problem or self.server.problem
+
+
+class FilmRequest(models.Model):
+    """A film that has been asked for at Seerr or Radarr."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Request queued"
+        REQUESTED = "requested"
+        ARRIVED = "arrived"
+        DECLINED = "declined", "Request declined"
+        FAILED = "failed"
+
+    movie = models.OneToOneField(Movie, models.CASCADE, related_name="request")
+    server = models.ForeignKey(Server, models.CASCADE, related_name="requests")
+    # Only for the limit on a member's requests. It is shown to nobody.
+    rater = models.ForeignKey(Rater, models.SET_NULL, null=True, related_name="+")
+    tmdb_id = models.PositiveIntegerField(null=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    problem = models.TextField(blank=True, help_text="Why it failed.")
+    made_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True)
+    checked_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"request for film {self.movie_id}"

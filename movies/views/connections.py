@@ -1,4 +1,4 @@
-"""A member's links to media servers: making one, what it has brought, and its posters."""
+"""A member's links to other services: making one, what it has brought, and its posters."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -14,8 +14,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRedirect
 
 from movies.errors import InvalidInput, UserError
-from movies.services.connections import history, links, posters, servers, syncing
-from movies.views import responses
+from movies.services.connections import diaries, history, kinds, links, posters, servers, syncing
+from movies.views import requesting, responses
 from movies.views.viewers import member
 
 PAGE_SIZE = 100
@@ -30,6 +30,9 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "links": [(link, history.totals(link), syncing.is_under_way(link.server)) for link in own],
         "unlinked": servers.media_servers().exclude(pk__in=[link.server_id for link in own]),
+        "media_kinds": kinds.MEDIA_SERVERS,
+        "offers_diary": (diary := diaries.server()) and all(link.server != diary for link in own),
+        "has_letterboxd": diary is not None,
     }
     return render(request, "connections/index.html", context)
 
@@ -50,6 +53,17 @@ def code(request: HttpRequest) -> HttpResponse:
         return reverse("connections") if link else ""
 
     return code_page(request, finish, reverse("connections"))
+
+
+@require_POST
+@login_required
+def follow_diary(request: HttpRequest) -> HttpResponse:
+    try:
+        link = diaries.follow(member(request), request.POST.get("name", ""))
+        messages.success(request, f"You are linked as {link}.")
+    except UserError as error:
+        messages.error(request, str(error))
+    return redirect("connections")
 
 
 def remember_code(request: HttpRequest, pending: links.Pending) -> None:
@@ -126,5 +140,7 @@ urlpatterns = [
     path("connections/code/", code, name="link_code"),
     path("connections/links/<int:link_id>/", brought_in, name="link"),
     path("connections/links/<int:link_id>/change/", act, name="link_act"),
+    path("connections/letterboxd/", follow_diary, name="link_diary"),
+    path("films/<int:movie_id>/request/", requesting.film_request, name="film_request"),
     path("posters/<int:item_id>/", poster, name="poster"),
 ]

@@ -12,10 +12,13 @@ from datetime import datetime
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
+from movies.formats.entries import Entry
 from movies.formats.limits import MAX_TITLE_LENGTH
 from movies.models import Import, ImportChange, ImportRow, Link, Movie, Rater
 from movies.services.base import sql
-from movies.services.imports import applying, batches, storage, writes
+from movies.services.catalogue import snapshots
+from movies.services.catalogue.finding import identity
+from movies.services.imports import applying, batches, rows, storage, writes
 from movies.services.ratings import ratings
 
 PLAY, RATING = ImportRow.Kind.WATCHED.value, ImportRow.Kind.RATING.value
@@ -54,6 +57,7 @@ class Totals:
     playable: int
     plays: int
     ratings: int
+    waiting: int  # entries whose film the catalogue lacks
 
 
 def bring_in(link: Link, statements: Iterable[Statement]) -> None:
@@ -74,10 +78,34 @@ def bring_in(link: Link, statements: Iterable[Statement]) -> None:
         existing = ratings.lock([batch.rater_id], {each.movie_id for each in news}).movie_ids
         news = [each for each in news if each.movie_id in existing]
         _withdraw(batch, said_before.keys() & {each.subject for each in news})
-        rows = _rows(batch, news)
-        writes.write(batch, rows)
-        storage.insert(rows)
+        new_rows = _rows(batch, news)
+        writes.write(batch, new_rows)
+        _store(batch, new_rows)
         Import.objects.filter(pk=batch.pk).update(applied_at=timezone.now())
+
+
+def bring_in_entries(link: Link, entries: Iterable[Entry]) -> None:
+    """Match entries as those of a file are matched, and write what is new among them.
+
+    One whose film the catalogue lacks is stored, and tried again at each sync.
+    """
+    batch, finder = link.history, rows.MembersFinder(snapshots.current(), link.rater_id)
+    waiting = list(batch.rows.with_status("ambiguous", "unmatched"))
+    for row in waiting:
+        rows.set_match(row, finder.find(row))
+    stored = set(map(_wording, waiting))
+    fresh = [row for row in rows.from_entries(entries, finder) if _wording(row) not in stored]
+    bring_in(
+        link,
+        (
+            Statement(row.kind, row.movie_id, row.at, row.half_stars)
+            for row in (*waiting, *fresh)
+            if row.movie_id is not None
+        ),
+    )
+    with batches.locked(batch, Import.State.LINKED):
+        batch.rows.filter(pk__in=[row.pk for row in waiting if row.movie_id is not None]).delete()
+        _store(batch, [row for row in fresh if row.movie_id is None])
 
 
 def brought_in(link: Link) -> QuerySet[ImportChange]:
@@ -89,7 +117,9 @@ def brought_in(link: Link) -> QuerySet[ImportChange]:
 def totals(link: Link) -> Totals:
     changes = brought_in(link)
     playable = link.playable.exclude(movie=None).values("movie").distinct().count()
-    return Totals(playable, changes.filter(kind=PLAY).count(), changes.filter(kind=RATING).count())
+    waiting = ImportRow.objects.waiting().filter(batch=link.history_id, kind=PLAY).count()
+    plays, rated = changes.filter(kind=PLAY).count(), changes.filter(kind=RATING).count()
+    return Totals(playable, plays, rated, waiting)
 
 
 def reopen(rater: Rater, name: str) -> Import:
@@ -129,8 +159,8 @@ def _withdraw(batch: Import, subjects: set[tuple[str, int]]) -> None:
     for some in sql.batches(list({movie_id for _, movie_id in subjects})):
         changes = batch.changes.filter(movie__in=some)
         writes.revert(batch, [each for each in changes if (each.kind, each.movie_id) in subjects])
-        rows = batch.rows.filter(movie__in=some).values_list("pk", "kind", "movie")
-        outdated = [pk for pk, kind, movie_id in rows if (kind, movie_id) in subjects]
+        said = batch.rows.filter(movie__in=some).values_list("pk", "kind", "movie")
+        outdated = [pk for pk, kind, movie_id in said if (kind, movie_id) in subjects]
         ImportRow.objects.filter(pk__in=outdated).delete()
 
 
@@ -142,13 +172,22 @@ def _rows(batch: Import, statements: Sequence[Statement]) -> list[ImportRow]:
             "pk", "title", "year"
         )
     }
-    last_number = batch.rows.aggregate(last=Max("number"))["last"] or 0
-    rows = []
-    for number, statement in enumerate(statements, start=last_number + 1):
+    new_rows = []
+    for statement in statements:
         row = ImportRow.blank()
-        row.batch_id, row.number, row.place = batch.pk, number, batch.filename[:120]
         row.kind, row.at, row.half_stars = statement.kind, statement.at, statement.half_stars
         row.movie_id, (row.title, row.year) = statement.movie_id, titles[statement.movie_id]
-        row.match, row.exact = ImportRow.Status.MATCHED, True
-        rows.append(row)
-    return rows
+        row.place, row.match, row.exact = batch.filename[:120], ImportRow.Status.MATCHED, True
+        new_rows.append(row)
+    return new_rows
+
+
+def _store(batch: Import, new_rows: Sequence[ImportRow]) -> None:
+    last_number = batch.rows.aggregate(last=Max("number"))["last"] or 0
+    for number, row in enumerate(new_rows, start=last_number + 1):
+        row.batch_id, row.number = batch.pk, number
+    storage.insert(new_rows)
+
+
+def _wording(row: ImportRow) -> tuple[object, ...]:
+    return row.kind, row.at, row.half_stars, identity(row)

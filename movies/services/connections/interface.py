@@ -8,12 +8,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Self, TypeVar
+from typing import Literal, Self, TypeVar
 
 from movies.formats.facts import OutsideFilm
 from movies.services.base import web
 
 T = TypeVar("T")
+Progress = Literal["requested", "arrived", "declined"]
 
 MAX_FILMS = 200_000  # that one account may list
 PAGE_SIZE = 1000
@@ -26,9 +27,11 @@ CODE_EXPIRED = "That code has expired. Start again for a new one."
 class Identity:
     """What a server says of itself."""
 
-    id: str
+    id: str  # empty if it has none
     name: str
     version: str
+    # For each option that a request needs, such as a folder, the labels of its values.
+    choices: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 class Service(ABC):
@@ -137,6 +140,25 @@ class MediaServer(Service):
 
         It is made anew if `playlist_id` is empty or has been deleted.
         """
+
+
+class RequestService(Service):
+    """A service that fetches the films that it is asked for. It knows them by their TMDB id."""
+
+    def credentials(self) -> dict[str, str]:
+        return {"X-Api-Key": self.token}
+
+    @abstractmethod
+    def tmdb_id(self, imdb_id: str) -> int | None:
+        """Return the TMDB id of the film with this IMDb id, if there is one."""
+
+    @abstractmethod
+    def progress(self, tmdb_id: int) -> Progress | None:
+        """Return how far a film has got, or None if nobody has asked for it."""
+
+    @abstractmethod
+    def request(self, tmdb_id: int, options: Mapping[str, str]) -> None:
+        """Ask for a film. `options` has a value for each of `Identity.choices`."""
 
 
 def digest(*values: object) -> str:

@@ -11,6 +11,7 @@ from movies.services.connections.interface import MediaServer, Service
 # Someone is waiting for these calls, so they give up sooner than those of a sync.
 WAITING_SECONDS = 5
 SYNC_SECONDS = 30
+LETTERBOXD = "letterboxd"
 _PACKAGE = "movies.services.connections"
 
 
@@ -21,6 +22,8 @@ class Kind:
     label: str
     service: str  # the class that speaks to it
     sync: str  # a function of a `Server` and of a callback that takes the share that is done
+    takes_requests: bool = False
+    least_minutes: int = 0  # between two syncs that nobody asked for
     # The rest is for media servers.
     play_path: str = ""
     where_to_enter_code: str = ""
@@ -43,8 +46,21 @@ KINDS = {
         play_path="/web/index.html#!/server/{server}/details?key=%2Flibrary%2Fmetadata%2F{key}",
         where_to_enter_code="Open https://plex.tv/link while logged in to Plex, and enter this.",
     ),
+    "seerr": Kind(
+        "Seerr", f"{_PACKAGE}.seerr.Seerr", f"{_PACKAGE}.requesting.sync", takes_requests=True
+    ),
+    "radarr": Kind(
+        "Radarr", f"{_PACKAGE}.radarr.Radarr", f"{_PACKAGE}.requesting.sync", takes_requests=True
+    ),
+    LETTERBOXD: Kind(
+        "Letterboxd",
+        f"{_PACKAGE}.letterboxd.Letterboxd",
+        f"{_PACKAGE}.diaries.sync",
+        least_minutes=60,
+    ),
 }
 MEDIA_SERVERS = [name for name, kind in KINDS.items() if kind.play_path]
+REQUEST_SERVICES = [name for name, kind in KINDS.items() if kind.takes_requests]
 
 
 def open_service(server: Server, token: str = "", seconds: float = WAITING_SECONDS) -> Service:

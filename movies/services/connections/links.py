@@ -116,6 +116,8 @@ def save(server: Server, rater: Rater, grant: Grant) -> Link:
 
 def choose_playlist(link: Link, *, wanted: bool) -> None:
     """Start or stop updating the member's playlist. Stopping leaves it on the server as it is."""
+    if link.server.kind not in kinds.MEDIA_SERVERS:
+        raise InvalidInput(f"{link.server} has no playlists.")
     link.wants_playlist = wanted
     Link.objects.filter(pk=link.pk).update(wants_playlist=wanted)
     if wanted:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from movies.errors import Conflict, UserError
+from movies.errors import Conflict
 from movies.models import Link, Server
 from movies.services.base import web
 from movies.services.base.memory import gc_paused
-from movies.services.connections import history, kinds, links, syncing
+from movies.services.connections import history, kinds, links, servers, syncing
 from movies.services.connections.history import Statement
 from movies.services.connections.interface import Account, Copy, MediaServer
 from movies.services.connections.library import Library
@@ -21,25 +21,18 @@ REVOKED = "The server no longer accepts this account's token. Link the account a
 
 
 def sync(server: Server, report: Callable[[float], None]) -> None:
-    """Sync every link. One account's problem is noted on its link, and does not stop the others."""
-    linked = list(server.links.filter(rater__user__is_active=True).select_related("server"))
-    if not linked:
-        with kinds.open_service(server) as service:
-            service.identify()
-        return
-    library, problems = Library(server), []
-    for done, link in enumerate(linked):
-        report(done / len(linked))
+    library = Library(server)
+
+    def sync_link(link: Link) -> str:
         try:
-            problem = _sync_link(library, link)
-        except (web.Unreachable, web.Incomplete):
-            raise  # the others would only wait for the same server
-        except UserError as error:
-            problem = REVOKED if links.is_refusal(error) else str(error)
-        syncing.record(link, problem)
-        problems.append(problem)
-    if all(problems):
-        raise Conflict(problems[0])
+            return _sync_link(library, link)
+        except web.Refused as error:
+            return REVOKED if links.is_refusal(error) else str(error)
+
+    if server.links.exists():
+        syncing.each_link(server, sync_link, report)
+    else:
+        servers.refresh(server)
 
 
 def _sync_link(library: Library, link: Link) -> str:

@@ -1,25 +1,43 @@
 """Adding, changing and removing servers. Only staff get here."""
 
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.formats.entries import clean_title
-from movies.models import Movie, Server
+from movies.models import Movie, Rater, Server
 from movies.services.base import web
 from movies.services.base.inputs import MAX_NAME_LENGTH, check_choice, clean_name
-from movies.services.connections import kinds, links
+from movies.services.connections import kinds, links, tokens
 from movies.services.connections.interface import Identity
 from movies.services.connections.kinds import KINDS
+from movies.services.ratings import raters
 
 MAX_SERVERS = 20
 MAX_ADDRESS_LENGTH = 500
 # People copy the address from their browser, where it ends in the page that they had open.
 _WEB_APP = re.compile(r"/web(/(index\.html)?)?(#.*)?$")
+
+
+@dataclass(frozen=True)
+class Change:
+    """New settings for a server. What is not given stays as it is."""
+
+    name: str | None = None
+    url: str = ""
+    browser_url: str | None = None
+    allows_log_in: bool | None = None
+    token: str = field(default="", repr=False)
+    everyone_may_request: bool | None = None
+    requesters: Sequence[str] | None = None  # members' names
+    options: Mapping[str, str] = field(default_factory=dict)
 
 
 def get(server_id: int) -> Server:
@@ -37,49 +55,95 @@ def film_count(server: Server) -> int:
     return Movie.objects.filter(library_items__links__server=server).distinct().count()
 
 
-def add(kind: str, url: str) -> Server:
-    """Save a new server, if it answers as that kind of service."""
-    server = look_up(kind, url)
+def add(kind: str, url: str, token: str, staff: Rater) -> Server:
+    """Save a new server, if it answers as that kind. At first only `staff` may send it requests."""
+    if token.strip() and kind not in kinds.REQUEST_SERVICES:
+        raise InvalidInput("Only Seerr and Radarr take a key. Members link their own accounts.")
+    server = look_up(kind, url, token.strip())
     if server.pk:
         raise Conflict(f"That server is connected already, as {server}.")
     save(server)
+    if kind in kinds.REQUEST_SERVICES:
+        server.requesters.add(staff)
     return server
 
 
 def look_up(kind: str, url: str, token: str = "") -> Server:
     """Return the server that answers at this address. It is unsaved if it is a new one.
 
-    A known server that has moved comes with its new address, which is not saved yet either.
+    A known server comes with its new address or key, which is not saved yet either.
     """
-    server = Server(kind=check_choice("kind of server", kind, KINDS), url=tidy_address(url))
+    check_choice("kind of server", kind, KINDS)
+    if kind in kinds.REQUEST_SERVICES and not token:
+        raise InvalidInput(f"{KINDS[kind].label} needs its API key, from its general settings.")
+    usual_url = settings.LETTERBOXD_URL if kind == kinds.LETTERBOXD else ""
+    server = Server(kind=kind, url=tidy_address(url.strip() or usual_url))
     identity = _identify(server, token)
     known = Server.objects.filter(kind=kind)
-    twin = known.filter(url=server.url).first() or known.filter(remote_id=identity.id).first()
-    if twin:
+    same_id = known.filter(remote_id=identity.id).exclude(remote_id="")
+    if twin := known.filter(url=server.url).first() or same_id.first():
         twin.url, server = server.url, twin
+    if kind in kinds.REQUEST_SERVICES:
+        server.sealed_token = tokens.seal(token)
     _describe(server, identity)
     return server
 
 
-def change(server: Server, *, name: str, url: str, browser_url: str, allows_log_in: bool) -> None:
-    """Save a server's settings. A new address has to be answered by the same server."""
+def greeting(server: Server) -> str:
+    """Return what to say of a server that has just been added."""
+    if server.kind == kinds.LETTERBOXD:
+        return "Letterboxd is switched on. Members give their names under Connections."
+    return f"{server} answers: {KINDS[server.kind].label} {server.version}."
+
+
+def refresh(server: Server, token: str = "") -> None:
+    """Check that a server still answers, and note its version and the choices that it offers."""
+    identity = _identify(server, token, kinds.SYNC_SECONDS)
+    server.refresh_from_db()  # staff may have chosen other options meanwhile
+    _describe(server, identity)
+    Server.objects.filter(pk=server.pk).update(
+        version=server.version, choices=server.choices, options=server.options
+    )
+
+
+def change(server: Server, wanted: Change) -> None:
+    """Save a server's settings. A new address or key is tried first."""
     kind = KINDS[server.kind]
-    if allows_log_in and not kind.can_log_in:
+    if wanted.allows_log_in and not kind.can_log_in:
         raise InvalidInput(f"Accounts on {kind.label} cannot be used to log in here.")
-    server.name, server.allows_log_in = clean_name(name), allows_log_in
-    server.browser_url = tidy_address(browser_url) if browser_url.strip() else ""
-    if is_move(server, url):
-        server.url = tidy_address(url)
-        identity = _identify(server)
-        if identity.id != server.remote_id:
-            raise Conflict("Another server answers at that address. Add it as a new one.")
-        _describe(server, identity)
-    save(server)
+    if (wanted.token or wanted.requesters or wanted.everyone_may_request) and not kind.takes_requests:
+        raise InvalidInput(f"{kind.label} takes no key and no requests.")
+    requesters = [raters.member(name) for name in wanted.requesters or ()]
+    server.name = server.name if wanted.name is None else clean_name(wanted.name)
+    if wanted.browser_url is not None:
+        server.browser_url = tidy_address(wanted.browser_url) if wanted.browser_url.strip() else ""
+    if wanted.allows_log_in is not None:
+        server.allows_log_in = wanted.allows_log_in
+    if wanted.everyone_may_request is not None:
+        server.everyone_may_request = wanted.everyone_may_request
+    for option, value in wanted.options.items():
+        values = server.choices[check_choice("option", option, server.choices)]
+        server.options[option] = check_choice(option.replace("_", " "), value, values)
+    if wanted.token or is_move(server, wanted.url):
+        _reconnect(server, wanted.url or server.url, wanted.token.strip())
+    with transaction.atomic():
+        save(server)
+        if wanted.requesters is not None:
+            server.requesters.set(requesters)
+
+
+def _reconnect(server: Server, url: str, new_token: str) -> None:
+    token = new_token or tokens.unseal(server.sealed_token)
+    server.url, server.sealed_token = tidy_address(url), tokens.seal(token)
+    identity = _identify(server, token)
+    if identity.id != server.remote_id:
+        raise Conflict("Another server answers at that address. Add it as a new one.")
+    _describe(server, identity)
 
 
 def is_move(server: Server, url: str) -> bool:
-    """Say whether this address is a new one, to which the members' tokens would be sent."""
-    return tidy_address(url) != server.url
+    """Say whether this address is a new one, to which the stored tokens would be sent."""
+    return bool(url) and tidy_address(url) != server.url
 
 
 def save(server: Server) -> None:
@@ -115,9 +179,9 @@ def tidy_address(text: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
 
 
-def _identify(server: Server, token: str = "") -> Identity:
+def _identify(server: Server, token: str, seconds: float = kinds.WAITING_SECONDS) -> Identity:
     try:
-        with kinds.open_service(server, token) as service:
+        with kinds.open_service(server, token, seconds) as service:
             return service.identify()
     except (web.Refused, web.Unreadable) as error:
         if token and links.is_refusal(error):
@@ -130,4 +194,9 @@ def _describe(server: Server, identity: Identity) -> None:
     server.name = server.name or own_name or KINDS[server.kind].label
     server.remote_id = clean_title(identity.id)[:MAX_NAME_LENGTH]
     server.version = clean_title(identity.version)[:MAX_NAME_LENGTH]
+    server.choices = {option: dict(labels) for option, labels in identity.choices.items()}
+    server.options = {
+        option: chosen if (chosen := server.options.get(option)) in labels else next(iter(labels))
+        for option, labels in identity.choices.items()
+    }
     server.problem, server.tried_at, server.worked_at = "", timezone.now(), timezone.now()

@@ -1,15 +1,16 @@
 """The job that syncs one server, and when it runs."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from movies.errors import UserError
+from movies.errors import Conflict, UserError
 from movies.models import Job, Link, Server
 from movies.models.jobs import JsonObject
+from movies.services.base import web
 from movies.services.connections.kinds import KINDS
 from movies.services.jobs import queue
 from movies.services.jobs.leases import Stopped
@@ -32,9 +33,10 @@ def start_if_due() -> None:
     """Queue a sync of each server that has not been tried for a while. This is an upkeep step."""
     if not settings.SYNC_MINUTES:
         return
-    long_ago = timezone.now() - timedelta(minutes=settings.SYNC_MINUTES)
-    for server in Server.objects.filter(Q(tried_at=None) | Q(tried_at__lt=long_ago)):
-        queue.enqueue(KIND, {"server": server.pk}, key=_key(server), automatic=True)
+    for server in Server.objects.all():
+        pause = timedelta(minutes=max(settings.SYNC_MINUTES, KINDS[server.kind].least_minutes))
+        if server.tried_at is None or timezone.now() > server.tried_at + pause:
+            queue.enqueue(KIND, {"server": server.pk}, key=_key(server), automatic=True)
 
 
 def run(attempt: Run) -> JsonObject:
@@ -55,6 +57,28 @@ def run(attempt: Run) -> JsonObject:
         raise
     record(server, "")
     return {}
+
+
+def each_link(
+    server: Server, sync_link: Callable[[Link], str], report: Callable[[float], None]
+) -> None:
+    """Sync a server's links. `sync_link` returns what a link's status should warn of, if anything.
+
+    One link's problem does not stop the others. If they all have one, the server has it too.
+    """
+    links = list(server.links.filter(rater__user__is_active=True).select_related("server"))
+    problems = []
+    for done, link in enumerate(links):
+        report(done / len(links))
+        try:
+            problems.append(sync_link(link))
+        except (web.Unreachable, web.Incomplete):
+            raise  # the others would only wait for the same server
+        except UserError as error:
+            problems.append(str(error))
+        record(link, problems[-1])
+    if problems and all(problems):
+        raise Conflict(problems[0])
 
 
 def record(subject: Server | Link, problem: str) -> None:

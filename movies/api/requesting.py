@@ -29,9 +29,7 @@ class OneRequest(Endpoint):
     @operation("requests.read", "Whether a film has been requested")
     def get(self, movie: str) -> RequestState:
         [movie_id] = films.resolve([movie], snapshots.current().catalogue)
-        if request := requesting.of_films([movie_id]).get(movie_id):
-            return _show(request)
-        raise NotFound("Nobody has requested this film.")
+        return _show(requesting.get(self.rater, movie_id))
 
     @operation("requests.make", "Request a film from Seerr or Radarr", status=202)
     def put(self, movie: str) -> RequestState:

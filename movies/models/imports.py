@@ -82,8 +82,9 @@ class RowQuerySet(models.QuerySet["ImportRow"]):
         return self.filter(wanted | ~models.Q(superseded="") if "skipped" in statuses else wanted)
 
     def waiting(self) -> "RowQuerySet":
-        """The rows of applied imports that have no film yet."""
-        return self.filter(batch__state=Import.State.APPLIED).with_status("ambiguous", "unmatched")
+        """The rows of applied imports and of linked accounts that have no film yet."""
+        states = (Import.State.APPLIED, Import.State.LINKED)
+        return self.filter(batch__state__in=states).with_status("ambiguous", "unmatched")
 
 
 class ImportRow(ManyAtOnce):

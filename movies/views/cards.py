@@ -14,6 +14,7 @@ from movies import covers
 from movies.services.catalogue import crowd
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.catalogue.artwork import showing
+from movies.services.connections import requesting
 from movies.services.lists import listings
 from movies.services.lists import reasons as list_reasons
 from movies.services.lists.listings import Entry
@@ -42,7 +43,16 @@ def _play(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, Action]:
     }
 
 
-ACTION_MAKERS: list[ActionMaker] = [_play]
+def request_actions(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, Action]:
+    """Return Request, or the state of a request, for each film that the viewer cannot play."""
+    if not viewer.may_request:
+        return {}
+    lacking = list(requesting.with_ids(movie_ids) - viewer.showings(movie_ids).keys())
+    made = requesting.of_films(lacking)
+    return {id: Action("connections/_request.html", {"request": made.get(id)}) for id in lacking}
+
+
+ACTION_MAKERS: list[ActionMaker] = [_play, request_actions]
 
 
 @dataclass

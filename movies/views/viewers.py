@@ -19,7 +19,7 @@ from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.snapshots import Snapshot
-from movies.services.connections import playing
+from movies.services.connections import playing, requesting
 from movies.services.lists import my_ratings
 from movies.services.ratings import film_states, marks, raters, ratings, scale, tastes, visitors
 from movies.services.ratings.film_states import FilmState
@@ -60,6 +60,10 @@ class Viewer:
     def links(self) -> list[Link]:
         """The member's accounts on media servers."""
         return playing.links_of(self.rater) if self.rater else []
+
+    @cached_property
+    def may_request(self) -> bool:
+        return self.rater is not None and requesting.server_for(self.rater) is not None
 
     def showings(self, movie_ids: Sequence[int]) -> dict[int, playing.Showing]:
         """Return where the member can play each of these films, if anywhere."""

@@ -5,18 +5,21 @@ from playwright.sync_api import expect
 from tests.browser import steps
 from tests.connections.steps import TITLES, on
 from tests.support.media_servers import Jellyfin
-from tests.support.sample import ALIEN, ALIENS
+from tests.support.other_services import Radarr
+from tests.support.sample import ALIEN, ALIENS, SEVEN
 
-MAKE_ADMIN = f"""
+SET_UP = f"""
 from django.contrib.auth.models import User
+from movies.models import ExternalId
+ExternalId.objects.create(movie_id={SEVEN}, source="tmdb", key="807")
 User.objects.create_superuser("keeper", password={steps.PASSWORD!r})
 """
 
 
 def test_from_linking_to_a_changed_list(server, open_browser):
-    server.host.python(MAKE_ADMIN)
+    server.host.python(SET_UP)
     admin, page = open_browser(), open_browser(phone=True)
-    with Jellyfin.running() as jellyfin:
+    with Jellyfin.running() as jellyfin, Radarr.running() as radarr:
         films = {id: jellyfin.add(*title) for id, title in TITLES.items()}
         account = jellyfin.account("Rosa")
         account.play(films[ALIEN], on(1))
@@ -54,7 +57,21 @@ def test_from_linking_to_a_changed_list(server, open_browser):
         expect(page.locator(".card")).to_have_count(len(TITLES) - 2)
         expect(steps.card(page, ALIENS)).to_have_count(0)
 
-        admin.reload()
-        admin.get_by_label("Remove Attic").click()
-        admin.get_by_role("button", name="Yes, remove").click()
-        expect(admin.get_by_text("Attic is removed")).to_be_visible()
+        radarr.add("Se7en", 1995, "tt0114369", "807")
+        form = admin.get_by_role("form", name="Add a server")
+        form.get_by_label("Kind").select_option("Radarr")
+        form.get_by_label("Address").fill(radarr.url)
+        form.get_by_label("API key").fill(radarr.API_KEY)
+        form.get_by_role("button").click()
+        admin.get_by_label("Every member").check()
+        admin.get_by_role("form", name="Radarr").get_by_role("button", name="Save").click()
+        expect(admin.get_by_text("Radarr is saved")).to_be_visible()
+        page.goto("/films/?q=seven+1995&owned=false")
+        steps.card(page, SEVEN).get_by_role("button", name="Request").dblclick()
+        expect(steps.card(page, SEVEN).get_by_text("Requested", exact=True)).to_be_visible()
+        assert len(radarr.taken) == 1
+
+        for name in ("Attic", "Radarr"):
+            admin.get_by_label(f"Remove {name}").click()
+            admin.get_by_role("button", name="Yes, remove").click()
+            expect(admin.get_by_text(f"{name} is removed")).to_be_visible()

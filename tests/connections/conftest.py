@@ -8,7 +8,7 @@ from tests.support.media_servers import Jellyfin, Plex
 def stay_on_this_machine(monkeypatch, settings):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    settings.PLEX_TV_URL = ""  # until a stand-in gives its own
+    settings.PLEX_TV_URL = settings.LETTERBOXD_URL = ""  # until a stand-in gives its own
     settings.API_CALLS_PER_MINUTE = 0
 
 

@@ -6,8 +6,11 @@ from datetime import UTC, datetime
 import pytest
 from django.core.management import call_command
 
+from movies.models import Server
+from movies.services.accounts import keys
 from movies.services.catalogue import snapshots
 from movies.services.lists import owned
+from tests.api.client import Api
 from tests.support import sample
 from tests.support.media_servers import Jellyfin, Plex
 
@@ -36,6 +39,10 @@ def run(*arguments):
     return output.getvalue()
 
 
+def api_of(rater, scope="member"):
+    return Api(keys.create(rater.user, "test", scope))
+
+
 def films_of(rater):
     snapshot = snapshots.current()
     return set(snapshot.catalogue.ids[owned.mask(rater, snapshot)].tolist())
@@ -46,6 +53,10 @@ class Household:
         self.server, self.member = server, member
         self.account = server.account("Member")
         self.films = {id: server.add(*title) for id, title in TITLES.items()}
+
+    def add_server(self):
+        run("connect", self.server.kind, self.server.url)
+        return Server.objects.get()
 
     def connect(self, *options, token=None, user="member"):
         token = token or self.account.token

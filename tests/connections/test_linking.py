@@ -14,14 +14,10 @@ from movies.services.connections import servers
 from movies.services.ratings import ratings
 from movies.services.sharing import nights
 from tests.api.client import Api, ids
-from tests.connections.steps import TITLES, on, only_jellyfin, run
+from tests.connections.steps import TITLES, api_of, on, only_jellyfin, run
 from tests.support.sample import ALIEN, HEAT, SEVEN, STAR_WARS
 
 SERVERS_PAGE = "/admin/movies/server/"
-
-
-def api_of(rater, scope="member"):
-    return Api(keys.create(rater.user, "test", scope))
 
 
 def shown(response):
@@ -120,7 +116,7 @@ def log_in_as(home, account):
 
 @only_jellyfin
 def test_a_jellyfin_account_logs_in_as_a_new_member_whatever_its_name(home, client):
-    server = servers.add("jellyfin", home.server.url)
+    server = home.add_server()
     assert client.post(f"/accounts/login/servers/{server.pk}/").status_code == 403
     Server.objects.update(allows_log_in=True)
     browser, _ = log_in_as(home, home.account)
@@ -154,7 +150,7 @@ def test_some_links_do_not_log_in(home, by_api_key, change, words):
 
 
 def test_an_expired_code_says_so(home, client):
-    server = servers.add(home.server.kind, home.server.url)
+    server = home.add_server()
     client.force_login(home.member.user)
     client.post(f"/connections/servers/{server.pk}/link/")
     assert "not been entered" in client.post("/connections/code/").text
@@ -164,7 +160,7 @@ def test_an_expired_code_says_so(home, client):
 
 @only_jellyfin
 def test_a_member_without_a_password_can_delete_their_account(home):
-    servers.add("jellyfin", home.server.url)
+    home.add_server()
     Server.objects.update(allows_log_in=True)
     home.play(HEAT, on(1))
     browser, _ = log_in_as(home, home.account)

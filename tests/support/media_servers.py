@@ -132,7 +132,7 @@ class StandIn:
             request.reply(orjson.dumps(answer), headers={"Content-Type": "application/json"})
 
     def owner_of(self, token):
-        return _one((each for each in self.accounts if each.token == token), 401)
+        return one((each for each in self.accounts if each.token == token), 401)
 
     def visible(self, account):
         return [film for film in self.films if film not in account.barred]
@@ -148,14 +148,14 @@ class StandIn:
         return code
 
     def playlist_of(self, number):
-        return _one(each for key, each in self.playlists.items() if key == number)
+        return one(each for key, each in self.playlists.items() if key == number)
 
     def append(self, playlist, numbers):
         by_number = {film.number: film for film in self.films}
         playlist.entries |= {next(self.numbers): by_number[number] for number in numbers}
 
 
-def _one(candidates, otherwise=404):
+def one(candidates, otherwise=404):
     for candidate in candidates:
         return candidate
     raise Refusal(otherwise)
@@ -196,7 +196,7 @@ class Jellyfin(StandIn):
         own = None if token == self.API_KEY else self.owner_of(token)
         if user_id is None:
             return own
-        named = _one(each for each in self.accounts if guid(each.number) == user_id)
+        named = one(each for each in self.accounts if guid(each.number) == user_id)
         if own not in (None, named):
             raise Refusal(403)
         return named
@@ -213,12 +213,12 @@ class Jellyfin(StandIn):
         return self.state_of(request.query["secret"])
 
     def state_of(self, secret):
-        code = _one(code for code in self.codes if secret == f"secret{code}")
+        code = one(code for code in self.codes if secret == f"secret{code}")
         return {"Authenticated": bool(self.codes[code]), "Secret": secret, "Code": code}
 
     def authenticate(self, request):
         state = self.state_of(orjson.loads(request.body)["Secret"])
-        account = _one(filter(None, [self.codes[state["Code"]]]))
+        account = one(filter(None, [self.codes[state["Code"]]]))
         return {"User": self.user(account), "AccessToken": account.token, "ServerId": self.id}
 
     def user(self, account):
@@ -231,7 +231,7 @@ class Jellyfin(StandIn):
         return {"Id": guid(account.number), "Name": account.name, "Policy": policy}
 
     def me(self, request):
-        return self.user(_one(filter(None, [self.caller(request)]), 400))
+        return self.user(one(filter(None, [self.caller(request)]), 400))
 
     def users(self, request):
         self.caller(request)
@@ -278,7 +278,7 @@ class Jellyfin(StandIn):
         return item | {name: value for name, value in optional.items() if name in fields}
 
     def image(self, request, key):
-        return _one(PNG for film in self.films if guid(film.number) == key and film.has_poster)
+        return one(PNG for film in self.films if guid(film.number) == key and film.has_poster)
 
     def make_playlist(self, request):
         body, number = orjson.loads(request.body), next(self.numbers)
@@ -408,7 +408,7 @@ class Plex(StandIn):
 
     def own_playlist(self, request, key):
         playlist = self.playlist_of(int(key))
-        return _one([playlist] if playlist.owner is self.caller(request) else [])
+        return one([playlist] if playlist.owner is self.caller(request) else [])
 
     def playlist(self, request, key):
         playlist, container = self.own_playlist(request, key), Element("MediaContainer", size="1")

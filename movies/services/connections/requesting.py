@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from movies.errors import Conflict, Forbidden, NotFound, TooMany
@@ -42,6 +42,13 @@ def of_films(movie_ids: Sequence[int]) -> dict[int, FilmRequest]:
     return {request.movie_id: request for request in requests}
 
 
+def get(rater: Rater, movie_id: int) -> FilmRequest:
+    _require_server(rater)
+    if request := of_films([movie_id]).get(movie_id):
+        return request
+    raise NotFound("Nobody has requested this film.")
+
+
 def with_ids(movie_ids: Sequence[int]) -> set[int]:
     """Return those of the films that can be requested. A title alone could fetch the wrong film."""
     return {id for id, keys in films.outside_ids(movie_ids).items() if {"imdb", "tmdb"} & set(keys)}
@@ -49,9 +56,7 @@ def with_ids(movie_ids: Sequence[int]) -> set[int]:
 
 def make(rater: Rater, movie_id: int) -> FilmRequest:
     """Request a film, or return the request that anyone has already made for it."""
-    server = server_for(rater)
-    if server is None:
-        raise Forbidden("You may not request films. Staff choose who may.")
+    server = _require_server(rater)
     if playing.of_films(playing.links_of(rater), [movie_id]):
         raise Conflict("You can play this film already.")
     with transaction.atomic():
@@ -75,10 +80,12 @@ def sync(server: Server, report: Callable[[float], None]) -> None:
     """Send the requests that are waiting, and see how those checked longest ago are doing."""
     token = tokens.unseal(server.sealed_token)
     servers.refresh(server, token)
-    standing = server.requests.exclude(state__in=[State.WAITING, State.FAILED])
+    is_open = Q(state__in=[State.REQUESTED, State.DECLINED])
+    may_be_gone = Q(state=State.ARRIVED, checked_at__lt=timezone.now() - DAY)
+    standing = server.requests.filter(is_open | may_be_gone)
     requests = [
         *server.requests.filter(state=State.WAITING).order_by("made_at"),
-        *standing.order_by(F("checked_at").asc(nulls_first=True))[:CHECKS_PER_SYNC],
+        *standing.order_by("checked_at")[:CHECKS_PER_SYNC],
     ]
     errors = []
     with kinds.open_service(server, token, kinds.SYNC_SECONDS) as service:
@@ -95,6 +102,12 @@ def sync(server: Server, report: Callable[[float], None]) -> None:
                     _fail(request, f"{server} refused it, with status {error.http_status}.")
     if errors:
         raise errors[0]
+
+
+def _require_server(rater: Rater) -> Server:
+    if server := server_for(rater):
+        return server
+    raise Forbidden("You may not request films. Staff choose who may.")
 
 
 def _follow(service: RequestService, request: FilmRequest, server: Server) -> None:

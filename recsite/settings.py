@@ -57,6 +57,7 @@ CONTACT = env.parse(
     "RECSITE_CONTACT", "", lambda text: quote(text, safe="@:/+"), "a mail or web address"
 )
 SYNC_MINUTES = env.float("RECSITE_SYNC_MINUTES", 5)
+LETTERBOXD_URL = env.str("RECSITE_LETTERBOXD_URL", "https://letterboxd.com")
 PLEX_TV_URL = env.str("RECSITE_PLEX_TV_URL", "https://plex.tv")
 TMDB_KEY = env.str("RECSITE_TMDB_KEY", "")
 TMDB_URL = env.str("RECSITE_TMDB_URL", "https://api.themoviedb.org/3")

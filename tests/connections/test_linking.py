@@ -9,11 +9,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from movies.models import Link, Server
-from movies.services.accounts import keys
-from movies.services.connections import servers
 from movies.services.ratings import ratings
 from movies.services.sharing import nights
-from tests.api.client import Api, ids
+from tests.api.client import ids
 from tests.connections.steps import TITLES, api_of, on, only_jellyfin, run
 from tests.support.sample import ALIEN, HEAT, SEVEN, STAR_WARS
 

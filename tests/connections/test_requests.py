@@ -8,7 +8,8 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from movies.errors import Conflict, TooMany
-from movies.models import ExternalId, FilmRequest, Job, Server
+from movies.models import ExternalId, Job, Server
+from movies.models.connections import FilmRequest
 from movies.services.connections import kinds, requesting
 from tests.connections.steps import api_of, only_jellyfin, run
 from tests.support.media_servers import Refusal
@@ -123,7 +124,10 @@ def test_staff_choose_the_profile_and_who_may_request(service, member, staff, cl
     client.post("/admin/movies/server/", form | {"quality_profile": "4", "requesters": "staff"})
     client.post(f"/films/{HEAT}/request/")
     run("sync")
-    assert (service.taken[0]["qualityProfileId"], service.taken[0]["rootFolderPath"]) == (4, "/films")
+    assert (service.taken[0]["qualityProfileId"], service.taken[0]["rootFolderPath"]) == (
+        4,
+        "/films",
+    )
 
     client.force_login(member.user)
     assert "/request/" not in client.get(f"/films/{ALIEN}/").text

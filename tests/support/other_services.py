@@ -51,7 +51,12 @@ class Radarr(RequestService):
         }[name]
 
     def resource(self, film):
-        return {"title": film.title, "year": film.year, "imdbId": film.imdb, "tmdbId": int(film.tmdb)}
+        return {
+            "title": film.title,
+            "year": film.year,
+            "imdbId": film.imdb,
+            "tmdbId": int(film.tmdb),
+        }
 
     def look_up(self, request, source):
         self.check_key(request)

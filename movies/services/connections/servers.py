@@ -111,7 +111,9 @@ def change(server: Server, wanted: Change) -> None:
     kind = KINDS[server.kind]
     if wanted.allows_log_in and not kind.can_log_in:
         raise InvalidInput(f"Accounts on {kind.label} cannot be used to log in here.")
-    if (wanted.token or wanted.requesters or wanted.everyone_may_request) and not kind.takes_requests:
+    if (
+        wanted.token or wanted.requesters or wanted.everyone_may_request
+    ) and not kind.takes_requests:
         raise InvalidInput(f"{kind.label} takes no key and no requests.")
     requesters = [raters.member(name) for name in wanted.requesters or ()]
     server.name = server.name if wanted.name is None else clean_name(wanted.name)

@@ -27,8 +27,11 @@ QUERIES = [
     *("sort=popular", "sort=rating", "fame=famous", "fame=obscure", "q=film"),
 ]
 ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
-# What differs between any two answers, or any two rebuilds.
-NOISE = re.compile(r'\b[A-Za-z0-9]{64}\b|"model_version": ?\d+|"exported_at": ?"[^"]*"')
+# What differs between any two answers, or any two rebuilds. A movie night's revision hashes the
+# model's version.
+NOISE = re.compile(
+    r'\b[A-Za-z0-9]{64}\b|"model_version": ?\d+|"exported_at": ?"[^"]*"|\?revision=\w+'
+)
 
 
 class Housemate:

@@ -8,15 +8,16 @@ from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html, format_html_join
 
 from movies.admin import twins
 from movies.admin.base import LargeTableAdmin
-from movies.errors import UserError
+from movies.admin.film_forms import ExternalIdForm, FilmForm, NewFilmForm
+from movies.formats.facts import ROLES
 from movies.models import Artwork, Collection, ExternalId, Genre, Mark, Movie
 from movies.services.base.inputs import as_id
-from movies.services.catalogue import crowd, films
-from movies.services.curation import adding, merging
+from movies.services.catalogue import crowd, facts, films
+from movies.services.catalogue.facts import Source
+from movies.services.curation import adding, editing, merging
 from movies.services.lists import browsing
 from movies.services.lists.queries import Query
 
@@ -24,103 +25,7 @@ SEARCH_RESULTS = 100
 
 # What a delete page shows: lines of text, counts by name, missing permissions, and what protects.
 Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
-
-
-class LinesField(forms.CharField):
-    """A list of texts, typed one to a line."""
-
-    def __init__(self, label: str) -> None:
-        widget = forms.Textarea({"rows": 3})
-        super().__init__(label=label, help_text="One to a line.", required=False, widget=widget)
-
-    def prepare_value(self, value: object) -> object:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: object) -> list[str]:
-        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
-
-
-class TickToSend(forms.CheckboxInput):
-    """An unticked box that sends a given text once it is ticked."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(check_test=lambda value: False)
-        self._text = text
-
-    def format_value(self, value: object) -> str:
-        return self._text
-
-
-class FilmForm(forms.ModelForm):
-    aliases = LinesField("Other titles")
-    tags = LinesField("Tags")
-
-    class Meta:
-        model = Movie
-        fields = ["title", "year", "genres", "aliases", "tags", "runtime"]
-
-    def clean(self) -> None:
-        super().clean()
-        data = self.cleaned_data
-        if "title" in self.changed_data and "title" in data:
-            try:
-                title = adding.tidy_title(data["title"], data.get("year"))
-            except UserError as error:
-                raise forms.ValidationError({"title": str(error)}) from error
-            aliases = list(dict.fromkeys([*data.get("aliases", ()), *title.aliases]))
-            data.update(title=title.name, year=title.year, aliases=aliases)
-
-
-class NewFilmForm(FilmForm):
-    """Warns of likely twins, and then shows a box for saying that the film is none of them."""
-
-    not_twins = forms.CharField(
-        label="It is a different film", required=False, widget=forms.HiddenInput
-    )
-
-    def clean_not_twins(self) -> list[int]:
-        ids = map(as_id, self.cleaned_data["not_twins"].split(","))
-        return [id for id in ids if id is not None]
-
-    def clean(self) -> None:
-        super().clean()
-        if self.errors:
-            return
-        data = self.cleaned_data
-        film = Movie(title=data["title"], year=data["year"], aliases=data["aliases"])
-        try:
-            adding.check_for_twins(film, data["not_twins"])
-        except adding.LikelyTwins as warning:
-            ids = ",".join(str(twin.id) for twin in warning.twins)
-            self.fields["not_twins"].widget = TickToSend(ids)
-            links = format_html_join(
-                ", ",
-                '<a href="{}">{}</a>',
-                ((reverse("admin:movies_movie_change", args=[t.id]), t) for t in warning.twins),
-            )
-            text = "The catalogue may have this film already: {}. If not, tick the box below."
-            raise forms.ValidationError(format_html(text, links)) from warning
-
-
-class ExternalIdForm(forms.ModelForm):
-    class Meta:
-        model = ExternalId
-        fields = ["source", "key"]
-        help_texts = {
-            "source": "imdb, tmdb, movielens, or a data set's name.",
-            "key": "For IMDb and TMDB, the id or the address of the film's page.",
-        }
-
-    def clean(self) -> None:
-        super().clean()
-        data = self.cleaned_data
-        if self.has_changed() and "source" in data and "key" in data:
-            try:
-                data["source"], data["key"] = adding.tidy_id(
-                    data["source"], data["key"], self.instance.movie_id
-                )
-            except UserError as error:
-                raise forms.ValidationError({"key": str(error)}) from error
+Fieldsets = list[tuple[str | None, dict[str, list[str]]]]
 
 
 class ExternalIdInline(admin.TabularInline):
@@ -188,14 +93,30 @@ class FilmAdmin(LargeTableAdmin):
         by_match = Case(*(When(pk=id, then=place) for place, id in enumerate(ids)), default=0)
         return queryset.filter(pk__in=ids).order_by(by_match), False
 
-    def save_model(
-        self, request: HttpRequest, obj: Movie, form: forms.ModelForm, change: bool
-    ) -> None:
-        if change:
-            obj.save()
-            films.changed()
-        else:
-            adding.add(obj, not_twins=form.cleaned_data["not_twins"])
+    def get_fieldsets(self, request: HttpRequest, obj: Movie | None = None) -> Fieldsets:
+        if obj and not self.has_change_permission(request, obj):
+            return [(None, {"fields": ["title", "year", "genres", "aliases", *facts.COLUMNS]})]
+        facts_in_order = ["series", "language", "runtime", "age_rating", "plot", "plot_url"]
+        warning = [] if obj else ["not_twins"]
+        fieldsets: Fieldsets = [
+            (None, {"fields": [*warning, "shown", "title", "year", "genres", "aliases", "tags"]}),
+            ("People", {"fields": list(ROLES)}),
+            ("Facts", {"fields": [*facts_in_order, "trailer", "public_score", "public_votes"]}),
+        ]
+        if obj and Source.STAFF in obj.fact_sources.values():
+            fieldsets.append(("Staff's edits", {"fields": ["release"]}))
+        return fieldsets
+
+    def save_model(self, request: HttpRequest, obj: Movie, form: FilmForm, change: bool) -> None:
+        """Save through the service, and only what staff changed. `obj` has all of the form."""
+        if not change:
+            new = Movie(title=obj.title, year=obj.year)
+            obj.pk = adding.add(new, not_twins=form.cleaned_data["not_twins"]).pk
+        changes = form.changes(editing.values_of(Movie.objects.get(pk=obj.pk)))
+        editing.edit(obj.pk, changes, release=form.cleaned_data["release"])
+        if changes.keys() & {"title", "year"}:
+            _drop_artwork(obj)
+        obj.refresh_from_db()
 
     def save_related(
         self,
@@ -204,10 +125,11 @@ class FilmAdmin(LargeTableAdmin):
         formsets: Sequence[forms.BaseModelFormSet],
         change: bool,
     ) -> None:
-        """Also drop the film's artwork if what it was looked up by has changed."""
-        super().save_related(request, form, formsets, change)
-        if {"title", "year"} & set(form.changed_data) or any(f.has_changed() for f in formsets):
-            Artwork.objects.filter(movie=form.instance).delete()
+        """Save the outside ids. The genres were saved with the film."""
+        for formset in formsets:
+            self.save_formset(request, form, formset, change)
+            if formset.has_changed():
+                _drop_artwork(form.instance)
 
     def get_deleted_objects(self, objs: Iterable[Movie], request: HttpRequest) -> Deletion:
         """Count what goes with the films. Django would list each rating, and whose it is."""
@@ -231,6 +153,11 @@ class FilmAdmin(LargeTableAdmin):
 
     def delete_queryset(self, request: HttpRequest, queryset: Iterable[Movie]) -> None:
         films.delete([film.pk for film in queryset])
+
+
+def _drop_artwork(film: Movie) -> None:
+    """Have the film's poster fetched again, since what it was looked up by has changed."""
+    Artwork.objects.filter(movie=film).delete()
 
 
 class GenreForm(forms.ModelForm):

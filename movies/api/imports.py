@@ -11,6 +11,7 @@ from movies.api.paging import PAGED, Page
 from movies.formats.archive import check_size
 from movies.models import Import
 from movies.services.accounts.permissions import Action
+from movies.services.curation.member_films import AddedInBulk
 from movies.services.imports import (
     applying,
     batches,
@@ -114,6 +115,17 @@ class Apply(ImportEndpoint):
         return self.report(batch)
 
 
+class AddFilms(ImportEndpoint):
+    @operation("imports.add_films", "Add an import's unmatched films to the catalogue")
+    def post(self, id: int) -> AddedInBulk:
+        """Their titles become visible to everyone, but not who added them.
+
+        It takes the rows with a title and a year. `likely_twins` counts the films that were left
+        out because the catalogue may have them, and `over_limit` those past the member's limit.
+        """
+        return missing.add_own(self.batch(id))
+
+
 class Undo(ImportEndpoint):
     @operation("imports.undo", "Undo an import")
     def post(self, id: int) -> applying.Undone:
@@ -185,6 +197,7 @@ urlpatterns = [
     path("me/imports/<int:id>/rows/", Rows.as_view(), name="api-import-rows"),
     path("me/imports/<int:id>/rows/<int:number>/", Row.as_view(), name="api-import-row"),
     path("me/imports/<int:id>/apply/", Apply.as_view(), name="api-import-apply"),
+    path("me/imports/<int:id>/add-films/", AddFilms.as_view()),
     path("me/imports/<int:id>/undo/", Undo.as_view(), name="api-import-undo"),
     path("me/export/", Export.as_view(), name="api-export"),
     path("missing-films/", MissingFilms.as_view(), name="api-missing-films"),

@@ -1,7 +1,7 @@
 """What a source may say about a film: its title and ids, and its people, plot and other facts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
 from movies.errors import InvalidInput
@@ -14,6 +14,8 @@ MAX_LENGTHS = {"series": 200, "age_rating": 20, "plot": 5000, "plot_url": 500, "
 MAX_NAME_LENGTH = 200
 MAX_ALIASES = MAX_TAGS = 20
 NUMBER_RANGES = {"runtime": (1, 100_000), "public_score": (0, 10), "public_votes": (0, 10**9)}
+
+Value = str | int | float | Sequence[str] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +40,27 @@ class Facts:
 
     def __post_init__(self) -> None:
         for name, value in self.stated().items():
-            object.__setattr__(self, name, _tidy(name, value))
+            object.__setattr__(self, name, tidy(name, value))
 
-    def stated(self) -> dict[str, object]:
+    @classmethod
+    def of(cls, values: Mapping[str, Value]) -> "Facts":
+        """Return the facts with these values, by name, each of which `tidy` has returned."""
+        facts = object.__new__(cls)
+        for name in NAMES:
+            object.__setattr__(facts, name, values.get(name))
+        return facts
+
+    def stated(self) -> dict[str, Value]:
         """Return the facts that the source does give, by name."""
         return {name: value for name in NAMES if (value := getattr(self, name)) is not None}
 
 
 NAMES = tuple(fact.name for fact in fields(Facts))
 NO_FACTS = Facts()
+# The value that removes each fact.
+EMPTY: dict[str, Value] = {
+    name: () if name in ROLES else None if name in NUMBER_RANGES else "" for name in NAMES
+}
 
 
 @dataclass(slots=True)
@@ -65,7 +79,10 @@ class OutsideFilm:
         return with_year(self.title, self.year)
 
 
-def _tidy(name: str, value: object) -> object:
+def tidy(name: str, value: Value) -> Value:
+    """Return one fact's value as it is stored, or raise `InvalidInput` if it cannot be right."""
+    if value is None:
+        return None
     if isinstance(value, tuple | list):
         return _tidy_names(value)
     if isinstance(value, int | float):
@@ -80,16 +97,18 @@ def _tidy(name: str, value: object) -> object:
         return text.lower()
     if name == "plot_url" and text and not text.startswith(("https://", "http://")):
         raise InvalidInput(f"The plot's page must be a web address, not {text[:40]!r}.")
+    if name == "trailer" and not re.fullmatch(r"[\w-]*", text, re.ASCII):
+        raise InvalidInput(f"A trailer is a YouTube video's id, not {text[:40]!r}.")
     return _within(text.upper() if name == "age_rating" else text, MAX_LENGTHS[name], _words(name))
 
 
 def _tidy_names(names: Iterable[str]) -> tuple[str, ...]:
-    tidy = (_within(_one_line(name), MAX_NAME_LENGTH, "name") for name in names)
-    return tuple(dict.fromkeys(filter(None, tidy)))[:MAX_PEOPLE_A_ROLE]
+    lines = (_within(_one_line(name), MAX_NAME_LENGTH, "name") for name in names)
+    return tuple(dict.fromkeys(filter(None, lines)))[:MAX_PEOPLE_A_ROLE]
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.replace("\0", " ").split())
+    return " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
 
 
 def _within(text: str, most: int, what: str) -> str:

@@ -8,12 +8,13 @@ from movies.models.imports import Import, ImportChange, ImportChoice, ImportRow,
 from movies.models.jobs import Job, JobPart
 from movies.models.keys import ApiKey
 from movies.models.lists import Collection, Feed, Mark, MovieNight
+from movies.models.member_films import MemberFilm
 from movies.models.people import Credit, Person
 from movies.models.ratings import Contribution, Dataset, Rater, Rating, Tally
 from movies.models.scenarios import Attribute, Offer, Scenario
 from movies.models.site import Site
 from movies.models.updates import Lookup, UpdateState
-from movies.models.uploads import UploadPiece
+from movies.models.uploads import PendingFacts, UploadPiece
 
 __all__ = [
     "ApiKey",
@@ -45,6 +46,7 @@ __all__ = [
     "LiveTrend",
     "Lookup",
     "Mark",
+    "MemberFilm",
     "MemberTally",
     "MergedFilm",
     "MissingFilm",
@@ -53,6 +55,7 @@ __all__ = [
     "MovieNight",
     "Offer",
     "Participant",
+    "PendingFacts",
     "Person",
     "Rater",
     "Rating",

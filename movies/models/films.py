@@ -30,8 +30,8 @@ class Movie(models.Model):
     genres = models.ManyToManyField(Genre, blank=True, related_name="movies")
     tags = models.JSONField(default=list, blank=True)
     runtime = models.PositiveIntegerField("runtime in minutes", null=True, blank=True)
-    public_votes = models.PositiveIntegerField("votes on IMDb", null=True, blank=True)
-    public_score = models.FloatField("score on IMDb", null=True, blank=True)
+    public_votes = models.PositiveIntegerField(null=True, blank=True)
+    public_score = models.FloatField(null=True, blank=True)
     # These, the three above and the credits are written by `catalogue.facts`.
     series = models.CharField(
         max_length=MAX_LENGTHS["series"], blank=True, default="", db_default=""
@@ -47,6 +47,7 @@ class Movie(models.Model):
     trailer = models.CharField(
         max_length=MAX_LENGTHS["trailer"], blank=True, default="", db_default=""
     )
+    # The label of each fact's source, by name. See `catalogue.facts.Source`.
     fact_sources = models.JSONField(default=dict, db_default={}, editable=False)
 
     class Meta:

@@ -22,6 +22,7 @@ class Site(models.Model):
     # What `erasures` stood at after the latest one that was a member's.
     last_member_erasure = models.BigIntegerField(default=0, db_default=0)
     next_movie_id = models.BigIntegerField(default=10**9)
+    members_add_films = models.BooleanField(default=True, db_default=True)
     worker_seen_at = models.DateTimeField(null=True)
     secret_key_digest = models.CharField(max_length=64, blank=True)
 

@@ -80,20 +80,17 @@ class Matcher:
         ids: Mapping[str, str] | None = None,
         *,
         aliases: Sequence[str] = (),
-        strict: bool = False,
         exclude: Container[int] = (),
     ) -> Match:
         """Return the film that is meant. Ids decide first, then title and year, then spelling.
 
         An id that the title and year contradict is not trusted: its film is only offered.
-        `strict` is for joining catalogues, where nobody checks the result: it takes no near
-        spelling, no title without a year, and a year that is off by one only for a long title.
         """
         ids = {source: key for source, key in (ids or {}).items() if key}
         owners, source = self._owners(ids) if ids else ([], "")
         owners = [film for film in owners if film.id not in exclude]
         same_id = f"Same {_SOURCE_NAMES.get(source, source)} id."
-        if owners and (not title or (strict and len(owners) == 1)):
+        if owners and not title:
             return _outcome(owners, same_id, exact=True)
         parsed = parse_title(title)
         year = year or parsed.year
@@ -111,19 +108,17 @@ class Matcher:
 
         named = self._named(names)
         namesakes = [] if owners else _namesakes(names, named)
-        for films, reason in self._attempts(names, named, year, strict):
+        for films, reason in self._attempts(names, named, year):
             if films and (films := [f for f in films if possible(f) and f not in namesakes]):
                 return _outcome(films, reason, exact=reason == SAME_TITLE)
         if owners:
             return _outcome(owners, "", exact=False)
         if not year and (bare := _BARE_YEAR.fullmatch(parsed.name)):
-            return self.match(
-                bare[1], int(bare[2]), ids, aliases=aliases, strict=strict, exclude=exclude
-            )
+            return self.match(bare[1], int(bare[2]), ids, aliases=aliases, exclude=exclude)
         if others := sorted(filter(possible, named), key=lambda film: _years_apart(film, year)):
             reason = "The catalogue has this title, but as another film."
             return Match("unmatched", None, _first_ids(others), reason)
-        if not strict and (similar := list(filter(possible, self._similar(names, year)))):
+        if similar := list(filter(possible, self._similar(names, year))):
             reason = "No film has quite this title."
             return Match("unmatched", None, _first_ids(similar), reason)
         return Match("unmatched", reason="Not in the catalogue.")
@@ -192,20 +187,19 @@ class Matcher:
         return list({film.id: film for film in films}.values())
 
     def _attempts(
-        self, names: Sequence[str], named: list[FilmTitles], year: int | None, strict: bool
+        self, names: Sequence[str], named: list[FilmTitles], year: int | None
     ) -> Iterator[tuple[list[FilmTitles], str]]:
         """Sets of films that the names could mean, the surest first."""
         if not named:
-            if year and not strict:
+            if year:
                 yield from ((films, _NEARLY) for films in self._near.attempts(names, year))
             return
         folded = {fold(name) for name in names}
         by_name = [film for film in named if fold(film.title) in folded]
         spelled = [film for film in named if folded & _spellings(film)]
         if year is None:
-            if not strict:
-                yield spelled, "Same title; the row has no year."
-                yield named, "Same title; the row has no year."
+            yield spelled, "Same title; the row has no year."
+            yield named, "Same title; the row has no year."
             return
 
         def within(films: list[FilmTitles], gap: int) -> list[FilmTitles]:
@@ -214,10 +208,7 @@ class Matcher:
         long_title = any(map(is_distinctive, folded))
         for films in (by_name, spelled, named):
             yield within(films, 0), SAME_TITLE
-        if long_title or not strict:
-            yield within(spelled, 1), "Same title, a year apart."
-        if strict:
-            return
+        yield within(spelled, 1), "Same title, a year apart."
         if long_title:
             yield within(named, 1), "Same title, a year apart."
         for films in self._near.attempts(names, year):

@@ -22,7 +22,7 @@ _MAY_HAVE_PARTS = re.compile(r"[-–—:;.'’]| or ")
 _MAKER = re.compile(r"(?!The )(?:(?:[A-Z][\w.]* ){1,2}[A-Z]\w+|Marvel|Disney)['’]s? (\S+ .+)")
 _FILLERS = frozenset(["the", "a", "part", "chapter", "episode", "vol", "movie", "film", "3d"])
 # A subtitle that makes it another work: "Dune: Part Two", "Jaws: The Making of a Classic".
-_OTHER_WORK = re.compile(
+OTHER_WORK = re.compile(
     r"\b(?:\d{1,2}|making|behind|inside|special|short|prologue|live|ride|game|series|season)\b"
 )
 # A subtitle that only describes the film: "Zathura: A Space Adventure". Any other may name a
@@ -74,7 +74,7 @@ class NearTitles:
         # "Zathura: A Space Adventure" for "Zathura"
         yield called(key for name in names for key in _shortenings(name))
         # "The Shawshenk Redemption"
-        yield called(slip for key in keys for slip in _slips(key, index.keys))
+        yield called(slip for key in keys for slip in slips(key, index.keys))
 
     def with_a_subtitle_less(self, names: Sequence[str], year: int) -> list[FilmTitles]:
         """Return that year's films whose title is how one of the names begins."""
@@ -102,19 +102,20 @@ class NearTitles:
             by_key, by_part = defaultdict(list), defaultdict(list)
             for film in self._films.get(year, ()):
                 for name in (film.title, *film.aliases):
-                    words = _without_fillers(self._words_of[name])
+                    words = without_fillers(self._words_of[name])
                     by_key["".join(words)].append(film)
-                    for part in _parts(name):
+                    for part in _part_keys(name):
                         by_part[part].append(_Spelling(film, frozenset(words)))
             self._years[year] = _Year(by_key, by_part, list(by_key))
         return self._years[year]
 
 
 def _words(name: str) -> list[str]:
-    return _without_fillers(" ".join(essential_words(fold(name))))
+    return without_fillers(" ".join(essential_words(fold(name))))
 
 
-def _without_fillers(spaced: str) -> list[str]:
+def without_fillers(spaced: str) -> list[str]:
+    """Return a title's words without those that lists add or drop freely, such as "movie"."""
     words = spaced.removesuffix(" 3 d").split()
     return [word for word in words if word not in _FILLERS] or words
 
@@ -131,16 +132,20 @@ def _splits(name: str) -> list[tuple[str, str]]:
     ]
 
 
-def _parts(name: str) -> list[str]:
-    """The keys of a title's beginning and, where they say enough, of its end."""
+def parts(name: str) -> list[str]:
+    """Return what a title may be shortened to: its beginning and, if that says enough, its end."""
     if not _MAY_HAVE_PARTS.search(name):
         return []
     splits = _splits(name)
-    parts = [head for head, _ in splits] + [tail for _, tail in splits if _says_enough(tail)]
-    parts += _unnumbered(name)
+    shorter = [head for head, _ in splits] + [tail for _, tail in splits if _says_enough(tail)]
+    shorter += _unnumbered(name)
     if maker := _MAKER.fullmatch(name):
-        parts.append(maker[1])
-    return [_key(part) for part in parts]
+        shorter.append(maker[1])
+    return shorter
+
+
+def _part_keys(name: str) -> list[str]:
+    return [_key(part) for part in parts(name)]
 
 
 def _unnumbered(name: str) -> list[str]:
@@ -157,33 +162,34 @@ def _says_enough(tail: str) -> bool:
 
 
 def _with_more_or_fewer_words(name: str, index: _Year) -> Iterator[FilmTitles]:
-    if not (parts := _parts(name)):
+    if not (keys := _part_keys(name)):
         return
     words = frozenset(_words(name))
     # A film's whole title with a subtitle after it is for `_shortenings` to judge.
     extended = [film for head, _ in _splits(name) for film in index.by_key.get(_key(head), ())]
-    for part in parts:
+    for part in keys:
         for other in index.by_part.get(part, ()):
             extra = " ".join(word for word in words - other.words if not word.isdigit())
             is_longer = other.words <= words and other.film not in extended
-            if words <= other.words or (is_longer and not _OTHER_WORK.search(extra)):
+            if words <= other.words or (is_longer and not OTHER_WORK.search(extra)):
                 yield other.film
 
 
 def _shortenings(name: str) -> Iterator[str]:
     yield from map(_key, _unnumbered(name))
     for head, tail in _splits(name):
-        is_other_work = _OTHER_WORK.search(" ".join(essential_words(fold(tail))))
+        is_other_work = OTHER_WORK.search(" ".join(essential_words(fold(tail))))
         if _key(tail) == "1" or (_DESCRIPTION.search(fold(tail)) and not is_other_work):
             yield _key(head)
-        if _says_enough(tail) and not _OTHER_WORK.search(fold(head).strip("0123456789")):
+        if _says_enough(tail) and not OTHER_WORK.search(fold(head).strip("0123456789")):
             yield _key(tail)
     if maker := _MAKER.fullmatch(name):
         yield _key(maker[1])
 
 
-def _slips(key: str, keys: Sequence[str]) -> list[str]:
-    if not (allowed := min(len(key) // LETTERS_PER_SLIP, 2)):
+def slips(key: str, keys: Sequence[str], letters_per_slip: int = LETTERS_PER_SLIP) -> list[str]:
+    """Return the keys that are one or two slips from this one, and have the same numbers."""
+    if not (allowed := min(len(key) // letters_per_slip, 2)):
         return []
     near = process.extract(key, keys, scorer=OSA.distance, score_cutoff=allowed)
     return [other for other, _, _ in near if _DIGITS.findall(other) == _DIGITS.findall(key)]

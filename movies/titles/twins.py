@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
+from movies.titles import near
 from movies.titles.spelling import FilmTitles, title_key
 
+LETTERS_PER_TYPO = 7
+YEARS_MISREMEMBERED = 2
 _SUBTITLE = re.compile(r": | [-–—] ")
 
 
@@ -44,6 +47,14 @@ class Lookalikes:
                 self._by_title.get(key, {}).get(film.year, []) for key in _main_title_keys(film)
             ]
             yield from ((id, Likeness.SUBTITLE) for ids in longer + shorter for id in ids)
+
+    def mistyped(self, film: FilmTitles) -> Iterator[int]:
+        """Yield the ids of the films that this one is, if its title or its year has a slip."""
+        for key in _keys(film):
+            for spelling in (key, *near.slips(key, list(self._by_title), LETTERS_PER_TYPO)):
+                for year, ids in self._by_title.get(spelling, {}).items():
+                    if not (year and film.year) or abs(year - film.year) <= YEARS_MISREMEMBERED:
+                        yield from ids
 
 
 def _of_years(first: int | None, second: int | None) -> Likeness | None:

@@ -17,7 +17,15 @@ from movies.formats.entries import ANSWER_NAMES
 from movies.models import Import
 from movies.services.catalogue import crowd, films, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
-from movies.services.imports import applying, batches, corrections, exports, reports, uploads
+from movies.services.imports import (
+    applying,
+    batches,
+    corrections,
+    exports,
+    missing,
+    reports,
+    uploads,
+)
 from movies.services.lists import browsing
 from movies.services.lists.queries import Query
 from movies.views.viewers import member
@@ -29,7 +37,7 @@ TABS = {
     "ambiguous": "To choose",
     "changes": "Rated differently",
     "near": "Close matches",
-    "unmatched": "Not results",
+    "unmatched": "Not found",
     "unusable": "Skipped",
     "matched": "Matched",
     "repeated": "Repeats",
@@ -78,6 +86,7 @@ def detail(request: HttpRequest, import_id: int) -> HttpResponse:
     context = {
         "batch": batch,
         "summary": summary,
+        "addable": missing.addable(batch) if summary.counts["unmatched"] else [],
         "tabs": tabs,
         "view": view,
         "page": page,
@@ -122,6 +131,14 @@ def row(request: HttpRequest, import_id: int, number: int) -> HttpResponse:
 def apply(request: HttpRequest, import_id: int) -> HttpResponse:
     batch = batches.get(member(request), import_id)
     applying.request_apply(batch, overwrite="overwrite" in request.POST)
+    return redirect("import", batch.pk)
+
+
+@login_required
+@require_POST
+def add_films(request: HttpRequest, import_id: int) -> HttpResponse:
+    batch = batches.get(member(request), import_id)
+    messages.info(request, str(missing.add_own(batch)))
     return redirect("import", batch.pk)
 
 
@@ -185,6 +202,7 @@ urlpatterns = [
     path("imports/<int:import_id>/answer/", answer, name="import_answer"),
     path("imports/<int:import_id>/rows/<int:number>/", row, name="import_row"),
     path("imports/<int:import_id>/apply/", apply, name="import_apply"),
+    path("imports/<int:import_id>/add-films/", add_films, name="import_add_films"),
     path("imports/<int:import_id>/undo/", undo, name="import_undo"),
     path("imports/<int:import_id>/discard/", discard, name="import_discard"),
     path("export/<slug:format>/", export, name="export"),

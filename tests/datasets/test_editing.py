@@ -1,14 +1,18 @@
 """Adding and changing films and genres by hand."""
 
+import json
 import re
 
 import pytest
 from django.utils import timezone
 
+from movies.formats.facts import Facts
 from movies.models import Artwork, Genre, Mark, Movie
-from movies.services.curation import adding
+from movies.services.catalogue import facts
+from movies.services.catalogue.facts import Source
+from movies.services.curation import adding, editing
 from movies.services.sharing import collections
-from tests.datasets.samples import MOVIELENS, film, keys
+from tests.datasets.samples import MOVIELENS, MOVIES, film, keys
 
 FILMS = "/admin/movies/movie/"
 
@@ -96,3 +100,56 @@ def test_genres_that_differ_only_in_case_are_one(admin_client):
     comedy = Genre.objects.get(name__iexact="comedy")
     admin_client.post(f"/admin/movies/genre/{comedy.pk}/change/", {"name": "COMEDY"})
     assert Genre.objects.get(pk=comedy.pk).name == "COMEDY"
+
+
+def opened(client, movie_id):
+    """The fields of a film's form, as a browser would send them untouched."""
+    page = client.get(f"{FILMS}{movie_id}/change/").context["adminform"].form
+    fields = {field.name: field.value() for field in page if field.value() is not None}
+    return form(**fields)
+
+
+def values(movie_id):
+    return editing.values_of(Movie.objects.get(pk=movie_id))
+
+
+def test_only_what_staff_change_is_theirs_even_if_a_source_writes_meanwhile(admin_client):
+    facts.write({6: Facts(cast=("al pacino",), runtime=99, plot="A heist.")}, Source.WIKIDATA)
+    assert "From Wikidata" in admin_client.get(f"{FILMS}6/change/").text
+    fields = opened(admin_client, 6)
+    assert json.loads(fields["shown"])["cast"] == ["al pacino"]
+    facts.write({6: Facts(directors=("Michael Mann",), plot="Two men.")}, Source.WIKIDATA)
+    typed = {"cast": "Al Pacino\r\nVal Kilmer", "runtime": "", "language": "English"}
+    typed["trailer"] = "https://www.youtube.com/watch?v=0xbBLJ1WGwQ&t=3"
+    assert admin_client.post(f"{FILMS}6/change/", fields | typed).status_code == 302
+
+    sources = Movie.objects.get(pk=6).fact_sources
+    assert {name for name in sources if sources[name] == "staff"} == typed.keys()
+    facts.write({6: Facts(runtime=170, cast=("Nobody",))}, Source.DATASET)
+    expected = {"cast": ["Al Pacino", "Val Kilmer"], "directors": ["Michael Mann"], "runtime": None}
+    expected |= {"plot": "Two men.", "language": "en", "trailer": "0xbBLJ1WGwQ"}
+    assert expected.items() <= values(6).items()
+
+    admin_client.post(f"{FILMS}6/change/", opened(admin_client, 6) | {"release": "runtime"})
+    facts.write({6: Facts(runtime=170)}, Source.DATASET)
+    assert values(6)["runtime"] == 170
+
+
+def test_staffs_title_year_and_genres_outlast_a_later_load(admin_client, load):
+    typed = {"title": "Fuego contra fuego", "year": "", "genres": []}
+    admin_client.post(f"{FILMS}6/change/", opened(admin_client, 6) | typed)
+    load({"movies.csv": MOVIES}, folder="later")
+    expected = {"title": "Fuego contra fuego", "year": None, "genres": [], "aliases": []}
+    assert expected.items() <= values(6).items()
+    assert Movie.objects.count() == 6
+
+
+def test_a_new_film_gets_its_facts_and_a_wrong_one_is_named(admin_client):
+    page = admin_client.post(f"{FILMS}add/", form(title="Us", public_score=85, language="Elvish"))
+    assert "must be from 0 to 10" in page.text and "is not a language" in page.text
+    admin_client.post(
+        f"{FILMS}add/", form(title="Us (2019)", directors="Jordan Peele", runtime=116)
+    )
+    added = Movie.objects.get(title="Us")
+    assert values(added.pk)["directors"] == ["Jordan Peele"]
+    assert added.fact_sources == {"directors": "staff", "runtime": "staff"}

@@ -42,7 +42,10 @@ def test_films_are_found_or_added_once_and_a_repeat_changes_nothing():
 
 
 def test_a_namesake_with_another_imdb_id_is_another_film():
-    namesakes = [OutsideFilm("Heat", 1995, ids={"imdb": key}) for key in ("113277", "999")]
+    films.set_genres({HEAT: ["Crime"]})
+    namesakes = [
+        OutsideFilm("Heat", 1995, genres=("Crime",), ids={"imdb": key}) for key in ("113277", "999")
+    ]
     assert take_in(namesakes, Source.WIKIDATA, add=False).ids == [HEAT, None]
     result = take_in(namesakes, Source.WIKIDATA)
     assert result.ids == [HEAT, *result.added]

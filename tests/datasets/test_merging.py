@@ -16,11 +16,13 @@ from movies.models import (
     Job,
     Lookup,
     Mark,
+    MemberFilm,
     MemberTally,
     MergedFilm,
     ModelVersion,
     Movie,
     Offer,
+    Person,
     Server,
 )
 from movies.services.catalogue import facts, films, snapshots
@@ -36,7 +38,7 @@ from tests.support.sample import ALIEN, ALIENS, EMPIRE, HEAT, JEDI, STAR_WARS, a
 
 TWIN = 10**9
 LATER_HEAT = {
-    "films.csv": "id,title,year,genres,runtime,tags\nh,Heat,1996,Crime|Drama,170,heist\n",
+    "films.csv": "id,title,year,genres,runtime,tags\nh,Heat,1996,Comedy|Romance,170,heist\n",
     "ratings.csv": "user,item,rating\nzed,h,3.5\n",
 }
 
@@ -55,7 +57,7 @@ def pairs():
 
 @pytest.fixture
 def two_heats(load):
-    """Heat of 1995 from MovieLens, and its twin from a club that dates it 1996."""
+    """Heat of 1995 from MovieLens, and its twin from a club that has another year and genres."""
     load(MOVIELENS, folder="first")
     return load(LATER_HEAT)
 
@@ -77,6 +79,8 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     Contribution.objects.create(movie_id=TWIN, kind="watch", rater=ann, counted_at=on(1))
     facts.write({TWIN: Facts(directors=("A Director",))}, facts.Source.DATASET)
     ann.viewings.create(movie_id=TWIN, percent=100)
+    films.set_genres({TWIN: ["Crime", "Drama"]})
+    MemberFilm.objects.create(movie_id=TWIN, rater=ann)
     sizes = dict.fromkeys(["format", "ratings", "raters", "films", "rating_changes"], 1)
     version = ModelVersion.objects.create(**sizes)
     MemberTally.objects.create(version=version, movie_id=TWIN, half_stars=9, count=5)
@@ -93,6 +97,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     expected = {name: of_twin[name] + of_film[name] for name in of_twin}
     expected["movies.Movie_genres.movie"] -= 1  # both are Crime
     expected["movies.MergedFilm.movie"] += 1
+    expected["movies.MemberFilm.movie"] -= 1  # no member added the film that stays
     assert rows(HEAT) == expected
     assert not any(rows(TWIN).values())
 
@@ -102,10 +107,31 @@ def test_the_film_keeps_its_facts_and_gains_the_twins(two_heats):
     heat = merging.merge(TWIN, HEAT)
     assert (str(heat), heat.runtime, heat.tags) == ("Heat (1995)", 170, ["heist"])
     assert heat.aliases == ["Calor", "Fuego"]
-    assert snapshots.current().catalogue.film(HEAT).genres == ("Action", "Crime", "Drama")
+    assert snapshots.current().catalogue.film(HEAT).genres == (
+        "Action",
+        "Comedy",
+        "Crime",
+        "Romance",
+    )
     assert keys(heat) == {"movielens:6", "imdb:tt0113277", "club:h"}
     assert stars("club") == {("zed", "Heat"): 3.5}
     assert Job.objects.filter(kind="rebuild", state="queued").exists()
+
+
+def test_each_fact_is_the_better_sources_and_casts_are_not_mixed(two_heats):
+    Source = facts.Source
+    quoted = Facts(cast=("A", "B"), plot="Quoted.", plot_url="https://example.org", language="en")
+    facts.write({HEAT: quoted}, Source.WIKIDATA)
+    facts.write({HEAT: Facts(directors=("Michael Mann",), series="")}, Source.STAFF)
+    facts.write({TWIN: Facts(cast=("C", "A"), directors=("X",), series="Heat")}, Source.DATASET)
+    facts.write({TWIN: Facts(plot="Our own.")}, Source.STAFF)
+    facts.write({TWIN: Facts(language="fr", writers=("W",))}, Source.WIKIDATA)
+    heat = merging.merge(TWIN, HEAT)
+    people = {role: [p.name for p in listed] for role, listed in facts.people([HEAT])[HEAT].items()}
+    assert people == {"cast": ["C", "A"], "directors": ["Michael Mann"], "writers": ["W"]}
+    assert (heat.plot, heat.plot_url, heat.language, heat.series) == ("Our own.", "", "en", "")
+    assert (heat.fact_sources["plot"], heat.fact_sources["runtime"]) == ("staff", "dataset:club")
+    assert not Person.objects.filter(name__in=["B", "X"]).exists()
 
 
 def test_of_two_ratings_the_later_stays_and_nothing_is_doubled(two_heats, make_member):
@@ -266,7 +292,12 @@ def test_the_staff_api_lists_merges_and_rules_out(two_heats, admin_client):
     assert {pair["film"]["id"], pair["twin"]["id"]} == {HEAT, TWIN}
     assert post("rule-out", film=HEAT, twin=TWIN).status_code == 204
     assert admin_client.get("/api/v1/twins/").json()["count"] == 0
-    assert post("merge", twin="club:h", into=HEAT).json()["genres"] == ["Action", "Crime", "Drama"]
+    assert post("merge", twin="club:h", into=HEAT).json()["genres"] == [
+        "Action",
+        "Comedy",
+        "Crime",
+        "Romance",
+    ]
     assert post("merge", twin=TWIN, into=HEAT).status_code == 409
     assert not DistinctPair.objects.exists()
 

@@ -1,19 +1,21 @@
 """Which column of a data set's table holds what. Where two could, the operator is asked."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from movies.errors import InvalidInput
-from movies.formats.datasets import scales
+from movies.formats.datasets import fact_columns, scales
 from movies.formats.datasets.options import LIKES, NO_COLUMN, PLAYS, NeedsAnswer, ReadingOptions
 from movies.formats.datasets.tables import LongTable
+from movies.formats.entries import clean_title
 from movies.formats.headings import HEADINGS, keys_of
 from movies.formats.layout import Header, column_key
 from movies.formats.scales import RATING_KEY
 
 # The columns that an operator can name.
 ASKABLE = ("user", "film", "rating", "time")
-FILM_FACTS = ("title", "year", "genres", "runtime", "imdb", "tmdb", "tags")
+FILM_FACTS = ("title", "year", "genres", "imdb", "tmdb", "tags")
 KNOWN = frozenset(keys_of(*ASKABLE, *FILM_FACTS, "event", "progress", "id", "name"))
+KNOWN |= fact_columns.KNOWN
 # Under these headings each row says what the user did. A bare "type" may say "movie" instead.
 EVENT_HEADINGS = frozenset(keys_of("event")) - {"type"}
 SAMPLE_ROWS = 200
@@ -60,6 +62,15 @@ def listed(header: Header) -> str:
     return f"The columns are: {', '.join(name[:40] for name in header.names[:20])}."
 
 
+def unused_note(file: object, header: Header, used: Collection[int]) -> list[str]:
+    """Return a note that names the columns that were not read, if there are any."""
+    unused = [name for at, name in enumerate(header.names) if name and at not in used]
+    if not unused:
+        return []
+    names = ", ".join(f"“{clean_title(name)[:40]}”" for name in unused)
+    return [f"{file}: Did not use the column{'s' * (len(unused) > 1)} {names}."]
+
+
 def of_ratings(table: LongTable, options: ReadingOptions) -> dict[str, int]:
     """Return the position of each fact in a table of ratings.
 
@@ -72,6 +83,7 @@ def of_ratings(table: LongTable, options: ReadingOptions) -> dict[str, int]:
     if options.scale in (LIKES, PLAYS):
         wanted = [fact for fact in wanted if fact != "rating"]
     positions = find(header, [*wanted, "progress", *FILM_FACTS], chosen)
+    positions |= fact_columns.sure_positions(header, list(positions.values()))
     if not header.present:
         free = [at for at in range(len(header.names)) if at not in positions.values()]
         positions.update(

@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from movies.errors import InvalidInput
 from movies.formats import layout, table
-from movies.formats.datasets import columns, limits, tables
+from movies.formats.datasets import columns, fact_columns, limits, tables
 from movies.formats.datasets.files import DataFile
 from movies.formats.datasets.ids import clean_id, unformatted
 from movies.formats.datasets.notes import Faults
 from movies.formats.entries import clean_title
-from movies.formats.facts import MAX_TAGS
+from movies.formats.facts import MAX_TAGS, NO_FACTS, Facts, OutsideFilm
 from movies.formats.values import (
     is_blank,
     parse_imdb_id,
-    parse_number,
     parse_whole,
     parse_year,
     unprotect,
 )
-from movies.titles.spelling import parse_title, with_year
+from movies.titles.spelling import parse_title
 
 # The order of the flags in MovieLens 100K's u.item.
 _FLAGS = """unknown Action Adventure Animation Children Comedy Crime Documentary Drama Fantasy
@@ -32,25 +32,17 @@ SAME_GENRE = {"children's": "Children", "science fiction": "Sci-Fi", "film noir"
 TAG_NOT_GENRE = "imax"
 NO_GENRE = {"(no genres listed)", "unknown", TAG_NOT_GENRE}
 
-Row = tuple[int, Mapping[str, str]]  # a line number, and cells by fact
+
+class Row(NamedTuple):
+    line: int
+    cells: Mapping[str, str]  # those that name the film, such as its "title" and "year"
+    facts: Facts = NO_FACTS
 
 
 @dataclass(slots=True)
-class FilmRow:
-    key: str  # the data set's id for it
-    title: str = ""  # empty where the data set gives only an id
-    year: int | None = None
-    aliases: tuple[str, ...] = ()
-    genres: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
-    runtime: int | None = None
-    ids: dict[str, str] = field(default_factory=dict)  # by source
-    public_votes: int | None = None
-    public_score: float | None = None
+class FilmRow(OutsideFilm):
+    key: str = field(kw_only=True)  # the data set's id for it
     key_is_title: bool = False  # so another row may be the same film, spelled another way
-
-    def __str__(self) -> str:
-        return with_year(self.title, self.year)
 
 
 class FilmList:
@@ -87,7 +79,7 @@ def clean_tag(text: str) -> str:
 def describe(key: str, cells: Mapping[str, str]) -> FilmRow:
     """Return the film that these cells, by fact, describe."""
     title = parse_title(clean_title(unprotect(cells.get("title", ""))))
-    film = FilmRow(key, title.name, title.year, title.aliases, ids=outside_ids(cells))
+    film = FilmRow(title.name, title.year, title.aliases, ids=outside_ids(cells), key=key)
     if year := cells.get("year"):
         film.year = parse_year(year) or film.year
     tags = [clean_tag(tag) for tag in _split(cells.get("tags", ""))]
@@ -96,9 +88,6 @@ def describe(key: str, cells: Mapping[str, str]) -> FilmRow:
     if TAG_NOT_GENRE in map(str.lower, genres):
         tags.append(TAG_NOT_GENRE)
     film.tags = tuple(dict.fromkeys(tags))[:MAX_TAGS]
-    if runtime := cells.get("runtime"):
-        minutes = parse_whole(runtime) or round(parse_number(runtime) or 0)
-        film.runtime = minutes if 0 < minutes < 100_000 else None
     return film
 
 
@@ -133,11 +122,13 @@ def _split(cell: str) -> list[str]:
 
 def read(file: DataFile, notes: list[str]) -> dict[str, FilmRow]:
     """Return a list's films by id. What was skipped is added to `notes`."""
-    faults = Faults(str(file))
+    faults, lost = Faults(str(file)), Faults(str(file))
     films: dict[str, FilmRow] = {}
     with tables.naming(file):
-        for line, cells in _film_rows(file, faults):
+        for line, cells, facts in _film_rows(file, faults, notes):
             film = describe(clean_id(cells["film"]), cells)
+            film.facts = facts
+            note_lost_values(film, cells, line, lost)
             if not film.key:
                 faults.add("no usable film id", line, cells["film"])
             elif not film.title:
@@ -151,8 +142,19 @@ def read(file: DataFile, notes: list[str]) -> dict[str, FilmRow]:
             raise table.too_many_rows(limits.MAX_FILMS)
         if faults.counts.total() > len(films):
             raise faults.too_many()
-    notes += faults.notes()
+    notes += faults.notes() + lost.notes("Left a fact out of")
     return films
+
+
+def note_lost_values(film: FilmRow, cells: Mapping[str, str], line: int, lost: Faults) -> None:
+    """Note a year or an id that the row has, but that could not be read."""
+    for fact, words, value in (
+        ("year", "year", film.year),
+        ("imdb", "IMDb id", film.ids.get("imdb")),
+        ("tmdb", "TMDB id", film.ids.get("tmdb")),
+    ):
+        if value is None and not is_blank(cells.get(fact, "")):
+            lost.add(f"a value that cannot be the {words}", line, cells[fact])
 
 
 def add_links(file: DataFile, films: FilmList, notes: list[str]) -> None:
@@ -160,24 +162,31 @@ def add_links(file: DataFile, films: FilmList, notes: list[str]) -> None:
     faults = Faults(str(file))
     with tables.naming(file):
         links = table.read_table(file.read(), columns.KNOWN, limits.MAX_FILMS)
-        for _, cells in _cells(links, _positions(links, ["film", "imdb", "tmdb"]), faults):
+        for _, cells, _ in _cells(links, _positions(links, ["film", "imdb", "tmdb"]), faults):
             if film := films.find(clean_id(cells["film"])):
                 film.ids.update(outside_ids(cells))
     notes += faults.notes()
 
 
-def _film_rows(file: DataFile, faults: Faults) -> Iterable[Row]:
+def _film_rows(file: DataFile, faults: Faults, notes: list[str]) -> Iterator[Row]:
+    """Yield a list's rows. At its end, what was not read of its columns is added to `notes`."""
+    without_header = ["film", "title", "genres"]
     if file.name == "u.item":
-        return _flagged_rows(file)
-    facts = ["film", "title", "genres"]
-    if tables.open_table(file, columns.KNOWN).has_colons:
-        rows = _split_rows(file, tables.COLONS)
-        return ((line, dict(zip(facts, row, strict=False))) for line, row in rows)
-    listing = table.read_table(file.read(), columns.KNOWN, limits.MAX_FILMS)
-    positions = _positions(listing, facts)
-    if "title" not in positions:
-        raise InvalidInput(f"There is no title column. {columns.listed(listing.header)}")
-    return _cells(listing, positions, faults)
+        yield from _flagged_rows(file)
+    elif tables.open_table(file, columns.KNOWN).has_colons:
+        for line, row in _split_rows(file, tables.COLONS):
+            yield Row(line, dict(zip(without_header, row, strict=False)))
+    else:
+        listing = table.read_table(file.read(), columns.KNOWN, limits.MAX_FILMS)
+        header, positions = listing.header, _positions(listing, without_header)
+        if "title" not in positions:
+            raise InvalidInput(f"There is no title column. {columns.listed(header)}")
+        rows, used = [row.cells for row in listing.rows], list(positions.values())
+        fact_positions = fact_columns.find(header, rows, used)
+        reader = fact_columns.FactReader(str(file), header, fact_positions, rows)
+        yield from _cells(listing, positions, faults, reader)
+        used += (at for fact in fact_positions.values() for at in fact)
+        notes += columns.unused_note(file, header, used) + reader.notes()
 
 
 def _split_rows(file: DataFile, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -191,7 +200,7 @@ def _flagged_rows(file: DataFile) -> Iterator[Row]:
         if len(row) != 5 + len(FLAGGED_GENRES):
             raise InvalidInput(f"Line {line:,} does not have the 24 cells of MovieLens 100K.")
         genres = [name for name, flag in zip(FLAGGED_GENRES, row[5:], strict=True) if flag == "1"]
-        yield line, {"film": row[0], "title": row[1], "genres": "|".join(genres)}
+        yield Row(line, {"film": row[0], "title": row[1], "genres": "|".join(genres)})
 
 
 def _positions(listing: table.Table, without_header: list[str]) -> dict[str, int]:
@@ -208,12 +217,21 @@ def _positions(listing: table.Table, without_header: list[str]) -> dict[str, int
     elif "title" not in positions and {"id", "film"} <= positions.keys():
         positions["title"] = positions.pop("film")
     for fact in ("film", "id", "imdb", "tmdb", "title"):
+        # Outside ids that only some films have cannot stand for the list's own.
+        is_patchy = fact in ("imdb", "tmdb") and fact in positions and "title" in positions
+        if is_patchy and any(map(is_blank, listing.column(header.keys[positions[fact]]))):
+            continue
         if fact in positions:
             return {**positions, "film": positions[fact]}
     raise InvalidInput(f"There is no film id column. {columns.listed(header)}")
 
 
-def _cells(listing: table.Table, positions: Mapping[str, int], faults: Faults) -> Iterator[Row]:
+def _cells(
+    listing: table.Table,
+    positions: Mapping[str, int],
+    faults: Faults,
+    reader: fact_columns.FactReader | None = None,
+) -> Iterator[Row]:
     by_title_and_year = positions["film"] == positions.get("title") and "year" in positions
     for row in listing.rows:
         if listing.overflows(row):
@@ -223,4 +241,4 @@ def _cells(listing: table.Table, positions: Mapping[str, int], faults: Faults) -
         cells = {fact: row.cells[at] if at < width else "" for fact, at in positions.items()}
         if by_title_and_year:
             cells["film"] = title_as_id(cells["title"], cells["year"])
-        yield row.line, cells
+        yield Row(row.line, cells, reader.read(row.line, row.cells) if reader else NO_FACTS)

@@ -8,7 +8,8 @@ from movies.formats.datasets.files import DataFile
 from movies.formats.datasets.films import FilmRow
 from movies.formats.datasets.options import NeedsAnswer
 from movies.formats.entries import clean_title
-from movies.formats.values import parse_number
+from movies.formats.facts import NUMBER_RANGES, Facts
+from movies.formats.values import parse_number, parse_whole
 
 BASICS, RATINGS = "title.basics.tsv", "title.ratings.tsv"
 FILM_TYPES = ("movie", "tvMovie")
@@ -41,14 +42,12 @@ def read(
     ):
         imdb_id = key.decode("latin-1")
         if kind in FILM_TYPES and adult != "1":
-            film = films.describe(
-                imdb_id, {"imdb": imdb_id, "year": year, "runtime": minutes, "genres": genres}
-            )
+            film = films.describe(imdb_id, {"imdb": imdb_id, "year": year, "genres": genres})
             # The titles are not parsed, for here a bracket or a last ", The" belongs to them.
             film.title, original = clean_title(title), clean_title(original)
             film.aliases = () if original in (film.title, "\\N", "") else (original,)
             film.genres = tuple(_SAME_GENRE.get(name, name) for name in film.genres)
-            film.public_votes, film.public_score = votes[key][0], parse_number(votes[key][1])
+            film.facts = _facts(minutes, *votes[key])
             if film.title and film.ids:
                 chosen.append(film)
     if not 0 < len(chosen) <= limits.MAX_FILMS:
@@ -57,6 +56,19 @@ def read(
             "min_votes",
         )
     return chosen
+
+
+def _facts(minutes: str, votes: int, score: str) -> Facts:
+    """Return a title's figures, without any that is missing or out of range."""
+    numbers = {"runtime": parse_whole(minutes), "public_score": parse_number(score)}
+    return Facts.of(
+        {"public_votes": votes}
+        | {
+            name: number
+            for name, number in numbers.items()
+            if number is not None and NUMBER_RANGES[name][0] <= number <= NUMBER_RANGES[name][1]
+        }
+    )
 
 
 def _rows(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from movies.errors import InvalidInput
-from movies.formats.datasets import columns, tables
+from movies.formats.datasets import columns, fact_columns, tables
 from movies.formats.datasets.files import DataFile
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".dat", ".txt", ".xlsx"}
@@ -89,8 +89,8 @@ def _by_columns(file: DataFile, known: frozenset[str], alone: bool = False) -> s
             return None
         return "tags" if has("tags") and not has("rating") else "ratings"
     # A lone table with titles and ratings is taken for ratings whose user column has an unusual
-    # heading. Beside other files it is a list of films with age ratings.
+    # heading. Beside other files, or if it tells of films' people or plots, it is a list of films.
     titled = has("title") or "name" in header.keys or (has("name") and has("id"))
-    if titled and not (alone and has("rating")):
+    if titled and (not (alone and has("rating")) or fact_columns.describes_films(header)):
         return "films"
     return "links" if has("imdb", "tmdb") and not has("rating") else None

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from movies.errors import InvalidInput
-from movies.formats.datasets import columns, films, limits, plays, scales, spill, tables, times
+from movies.formats.datasets import columns, fact_columns, films, limits, plays, scales, spill, tables, times
 from movies.formats.datasets.films import FilmRow
 from movies.formats.datasets.ids import clean_id, tidied
 from movies.formats.datasets.notes import Faults, counted
 from movies.formats.datasets.options import LIKES, PLAYS, THUMBS, NeedsAnswer, ReadingOptions
 from movies.formats.datasets.tables import OVERFLOW, LongTable, Numbering
 from movies.formats.entries import clean_title
+from movies.formats.facts import NAMES
 from movies.formats.layout import column_key
 from movies.formats.scales import RATING_KEY
 from movies.formats.values import parse_number
@@ -72,6 +73,10 @@ class _Reader:
         self.times = times.Times(options.date_order, self._all_dates)
         self.progress = plays.Progress()
         self.films: dict[int, FilmRow] = {}
+        # For each film, the line of its first row, and that row's cells in the columns of facts.
+        self.fact_cells: dict[int, tuple[int, list[str]]] = {}
+        self.facts = [fact for fact in NAMES if fact in self.positions]
+        self.lost = Faults(str(table.file))
         self.goes_by_title: bool | None = None
         self.value_counts = np.zeros(0, np.int64)
         self.value_lines: dict[int, int] = {}
@@ -122,10 +127,11 @@ class _Reader:
             rated[run["film"][is_used[run["value"]]]] = True
         numbers = rated.nonzero()[0].tolist()
         users = list(self.users.numbers)
+        self._read_facts()
         return RatingRows(
             rows=self.rows,
             users=users if self.options.exact_ids else tidied(users),
-            films={at: self.films.get(at) or FilmRow(keys[at]) for at in numbers},
+            films={at: self.films.get(at) or FilmRow(key=keys[at]) for at in numbers},
             half_stars=half_stars,
             kinds=kinds,
             scale=scale,
@@ -221,12 +227,30 @@ class _Reader:
         return pd.Series(ids[codes], dtype="category")
 
     def _describe_films(self, block: pd.DataFrame, numbers: np.ndarray) -> None:
-        if facts := [fact for fact in columns.FILM_FACTS if fact in block]:
+        """Take what each film's first row says about it."""
+        if facts := [fact for fact in (*columns.FILM_FACTS, *self.facts) if fact in block]:
             keys = list(self.keys.numbers)
             new = [at for at in _firsts(numbers) if numbers.item(at) not in self.films]
-            cells = block[facts].iloc[new].to_dict("records")
-            for number, described in zip(numbers[new].tolist(), cells, strict=True):
-                self.films[number] = films.describe(keys[number], described)
+            firsts = block[facts].iloc[new]
+            rows = zip(numbers[new].tolist(), firsts.index, firsts.to_dict("records"), strict=True)
+            for number, line, cells in rows:
+                film = self.films[number] = films.describe(keys[number], cells)
+                films.note_lost_values(film, cells, line, self.lost)
+                self.fact_cells[number] = line, [cells[fact] for fact in self.facts]
+
+    def _read_facts(self) -> None:
+        file, header = str(self.table.file), self.table.header
+        names = tuple(header.names[self.positions[fact]] for fact in self.facts)
+        reader = fact_columns.FactReader(
+            file,
+            replace(header, names=names),
+            {fact: [at] for at, fact in enumerate(self.facts)},
+            [cells for _, cells in self.fact_cells.values()],
+        )
+        for number, (line, cells) in self.fact_cells.items():
+            self.films[number].facts = reader.read(line, cells)
+        self.notes += columns.unused_note(file, header, self.positions.values())
+        self.notes += reader.notes() + self.lost.notes("Left a fact out of")
 
     def _all_dates(self) -> Iterator[str]:
         # Through a second stream, for the first is part of the way through the file.

@@ -7,9 +7,10 @@ import numpy as np
 from movies.errors import InvalidInput
 from movies.formats.datasets import columns, limits, tables
 from movies.formats.datasets.files import DataFile
-from movies.formats.datasets.films import MAX_TAGS, FilmList, clean_tag
+from movies.formats.datasets.films import FilmList, clean_tag
 from movies.formats.datasets.ids import clean_id
 from movies.formats.datasets.tables import Numbering
+from movies.formats.facts import MAX_TAGS
 
 
 def add_tags(file: DataFile, films: FilmList, progress: Callable[[float], None]) -> None:

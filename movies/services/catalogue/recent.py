@@ -5,13 +5,17 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from movies.models import Dataset
+from movies.models import Dataset, Movie
+from movies.services.base.memo import PerProcess
 from movies.services.catalogue import releases, snapshots
+from movies.services.catalogue.facts import Source
 from movies.services.catalogue.releases import IMDB
 
 NEWEST_RELEASE = releases.RELEASES["ml-32m"]
 # An import brings the offer once this many of its unmatched films are too recent.
 MANY_ROWS = 3
+
+_has_imdb = PerProcess[bool]()
 
 
 @dataclass(frozen=True)
@@ -68,4 +72,9 @@ def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
 
 def imdb_credit() -> str:
     """Return the line that IMDb's terms ask for, or "" if no film has IMDb's figures."""
-    return releases.IMDB_CREDIT if snapshots.current().crowd.public_scores.any() else ""
+    snapshot = snapshots.current()
+    from_imdb = Movie.objects.filter(fact_sources__public_votes=Source.DATASET.label(IMDB))
+    has_figures = snapshot.crowd.public_scores.any() and snapshot.derive(
+        _has_imdb, from_imdb.exists
+    )
+    return releases.IMDB_CREDIT if has_figures else ""

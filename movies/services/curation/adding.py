@@ -14,7 +14,7 @@ from movies.models import ExternalId, Movie
 from movies.services.catalogue import films
 from movies.services.curation.twins import MAX_LOOKALIKES
 from movies.titles.spelling import FilmTitles, Title, parse_title
-from movies.titles.twins import Lookalikes
+from movies.titles.twins import YEARS_MISREMEMBERED, Lookalikes
 
 _TMDB_ID = re.compile(r"(?:\S*themoviedb\.org/movie/)?0*([1-9][0-9]{0,11})(?:[-/?#]\S*)?")
 
@@ -22,8 +22,10 @@ _TMDB_ID = re.compile(r"(?:\S*themoviedb\.org/movie/)?0*([1-9][0-9]{0,11})(?:[-/
 class LikelyTwins(Conflict):
     """The catalogue may have the film already. Show `twins`, and ask whether it is one of them."""
 
+    code = "likely_twins"
+
     def __init__(self, twins: list[FilmTitles]) -> None:
-        names = ", ".join(str(twin) for twin in twins)
+        names = "; ".join(f"{twin}, film {twin.id}" for twin in twins)
         super().__init__(f"The catalogue may have this film already: {names}.")
         self.twins = twins
 
@@ -79,12 +81,19 @@ def tidy_id(source: str, key: str, movie_id: int | None = None) -> tuple[str, st
 
 def check_for_twins(film: Movie, not_twins: Collection[int] = ()) -> None:
     """Raise `LikelyTwins` if some film looks like this one and is not among `not_twins`."""
+    twins = likely_twins(film)
+    if any(twin.id not in not_twins for twin in twins):
+        raise LikelyTwins(twins)
+
+
+def likely_twins(film: Movie) -> list[FilmTitles]:
+    """Return the catalogue's films that a new one may be, the likeliest first."""
     nearby = Movie.objects.order_by("pk")
     if film.year:
-        nearby = nearby.filter(Q(year__range=(film.year - 1, film.year + 1)) | Q(year=None))
+        years = (film.year - YEARS_MISREMEMBERED, film.year + YEARS_MISREMEMBERED)
+        nearby = nearby.filter(Q(year__range=years) | Q(year=None))
     rows = nearby.values_list("id", "title", "year", "aliases")
     by_id = {row[0]: FilmTitles(*row) for row in rows}
-    new = FilmTitles(-1, film.title, film.year, film.aliases)
-    alike = dict(islice(Lookalikes(by_id.values()).of(new), MAX_LOOKALIKES))
-    if alike.keys() - set(not_twins):
-        raise LikelyTwins([by_id[id] for id in alike])
+    index, new = Lookalikes(by_id.values()), FilmTitles(-1, film.title, film.year, film.aliases)
+    alike = dict.fromkeys([*(id for id, _ in index.of(new)), *index.mistyped(new)])
+    return [by_id[id] for id in islice(alike, MAX_LOOKALIKES)]

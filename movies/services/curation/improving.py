@@ -6,7 +6,7 @@ have edited stays as they left it, even if that is empty.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 
 from django.db import connection
@@ -36,9 +36,12 @@ class Improvements:
 def plan(
     described: Mapping[int, OutsideFilm],
     source: Source,
-    is_untitled: Callable[[Movie], bool] = lambda movie: False,
+    untitled: Container[int] = (),
 ) -> Improvements:
-    """Return what these descriptions, by film id, add to the catalogue's films."""
+    """Return what these descriptions, by film id, add to the catalogue's films.
+
+    `untitled` holds the ids of the films whose title is only a placeholder.
+    """
     improvements = Improvements()
     has_genres = Exists(Movie.genres.through.objects.filter(movie=OuterRef("pk")))
     for batch in sql.batches(list(described)):
@@ -47,7 +50,7 @@ def plan(
         for movie in movies.only(*COLUMNS):
             film = described[movie.pk]
             gaps = {
-                "title": is_untitled(movie),
+                "title": movie.pk in untitled,
                 "year": movie.year is None,
                 "genres": movie.pk not in with_genres,
             }
@@ -94,9 +97,10 @@ def _columns(movie: Movie, film: OutsideFilm, source: Source, taken: set[str]) -
         "year": film.year if "year" in taken else movie.year,
         "fact_sources": sources,
     }
-    # A member's spelling of a film that is already here would show that somebody has it.
     if sources.get("aliases") != Source.STAFF and source not in PROVISIONAL:
-        names = dict.fromkeys([*movie.aliases, film.title, *film.aliases])
+        # A title that staff have corrected does not come back as another title.
+        its_title = "" if sources.get("title") == Source.STAFF else film.title
+        names = dict.fromkeys([*movie.aliases, its_title, *film.aliases])
         aliases = [name for name in names if name and name.casefold() != title.casefold()]
         columns["aliases"] = aliases[: max(MAX_ALIASES, len(movie.aliases))]
     if sources.get("tags") != Source.STAFF:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from movies.errors import Conflict
 from movies.formats.datasets.films import outside_ids, tidy_genres
@@ -16,13 +16,12 @@ from movies.services.base import sql
 from movies.services.base.memory import gc_paused
 from movies.services.catalogue import facts, films
 from movies.services.catalogue.facts import Source
-from movies.services.curation import improving
-from movies.titles.matching import Matcher
-from movies.titles.spelling import FilmTitles, title_key
+from movies.services.curation import improving, listing
+from movies.titles import pairing
+from movies.titles.spelling import title_key
 
 # Each attempt fails only if somebody else adds a film during it.
 ATTEMPTS = 5
-YEARS_COMPARED = 2  # on each side of a film's own
 
 
 @dataclass(frozen=True)
@@ -39,15 +38,17 @@ def take_in(
 ) -> Intake:
     """Find each film in the catalogue or add it, store its ids and facts, and return the film ids.
 
-    Outside ids decide first, then title and year. Where two of the films could be the same one of
-    the catalogue's, the earlier is taken, so give the best known first. A second call with the
-    same films changes nothing. Give a few hundred to a few thousand films at a time.
+    Outside ids decide first, then title and year. Of two namesakes that fit one of the catalogue's
+    films, `pairing` prefers the earlier, so give the best known first. A second call with the same
+    films changes nothing. Give a few hundred to a few thousand films at a time.
 
     With `announce=False` no process learns of the changes until the caller calls `films.changed`.
     """
     described = [_tidied(film) for film in described]
     ids, added = _find_or_add(described, source, add)
-    changed = _store(ids, described, source, added)
+    # Nobody checks what a member's file says, so it changes no film that was here before.
+    open_ids = [id if id in added or source != Source.MEMBER else None for id in ids]
+    changed = _store(open_ids, described, source, added)
     if changed and announce:
         films.changed()
     return Intake(ids, added, changed)
@@ -108,9 +109,8 @@ def _find_or_add(
     """
     for _ in range(ATTEMPTS):
         next_id = Site.load().next_movie_id
-        ids, lacking = _find(described)
-        groups = _same_films(described, lacking) if add else []
-        if not groups:
+        ids, groups = _find(described)
+        if not (add and groups):
             return ids, set()
         with transaction.atomic():
             new_ids = films.new_ids(len(groups))
@@ -118,39 +118,37 @@ def _find_or_add(
                 for movie_id, places in zip(new_ids, groups, strict=True):
                     for place in places:
                         ids[place] = movie_id
-                _insert(new_ids, [described[places[0]] for places in groups], source)
+                insert(new_ids, [described[places[0]] for places in groups], source)
                 _attach_ids([id if id in new_ids else None for id in ids], described)
                 return ids, set(new_ids)
     raise Conflict("Others are adding films just now. Try again in a moment.")
 
 
-def _find(described: Sequence[OutsideFilm]) -> tuple[list[int | None], list[int]]:
-    """Return each film's id if the catalogue has it, and the places of those it surely lacks."""
+@gc_paused()
+def _find(described: Sequence[OutsideFilm]) -> tuple[list[int | None], list[list[int]]]:
+    """Return each film's id if the catalogue has it, and the places of each film that it lacks."""
     ids = _by_outside_ids(described)
     waiting = [at for at, film in enumerate(described) if ids[at] is None and film.title]
     if not waiting:
         return ids, []
-    matcher = _matcher([described[at] for at in waiting])
-    matches = {}
-    for at in waiting:
-        film = described[at]
-        # No film has these ids, so here they only rule out the films that have others.
-        others = dict.fromkeys(film.ids, "another")
-        matches[at] = matcher.match(
-            film.title, film.year, others, aliases=film.aliases, strict=film.year is not None
+    groups = _same_films(described, waiting)
+    sought = [
+        listing.of_outside(
+            described[group[0]], {name for at in group for name in described[at].ids}
         )
-    claimed = {
-        id: dict(film.ids) for id, film in zip(ids, described, strict=True) if id is not None
-    }
-    lacking = []
-    for at in sorted(waiting, key=lambda at: not matches[at].exact):
-        match, film = matches[at], described[at]
-        if match.movie is not None and agree(claimed.setdefault(match.movie, {}), film.ids):
-            claimed[match.movie].update(film.ids)
-            ids[at] = match.movie
-        elif match.status != "ambiguous":
-            lacking.append(at)
-    return ids, sorted(lacking)
+        for group in groups
+    ]
+    nearby = listing.of_catalogue(_from_about([film.year for film in sought]))
+    movie_ids, taken = list(nearby), set(ids)
+    result = pairing.pair(sought, list(nearby.values()))
+    settled = set(result.doubtful)
+    for pair in result.pairs:
+        # A film that the source has by an id is not also one with a slightly different title.
+        if pair.exact or movie_ids[pair.second] not in taken:
+            settled.add(pair.first)
+            for at in groups[pair.first]:
+                ids[at] = movie_ids[pair.second]
+    return ids, [group for place, group in enumerate(groups) if place not in settled]
 
 
 def _by_outside_ids(described: Sequence[OutsideFilm]) -> list[int | None]:
@@ -179,20 +177,13 @@ def _owners(described: Sequence[OutsideFilm]) -> dict[tuple[str, str], int]:
     return owners
 
 
-@gc_paused()
-def _matcher(described: Sequence[OutsideFilm]) -> Matcher:
-    """Return a matcher of just the catalogue's films that are from about the years of these."""
-    nearby = Movie.objects.all()
-    if all(film.year for film in described):
-        gaps = range(-YEARS_COMPARED, YEARS_COMPARED + 1)
-        years = {film.year + gap for film in described if film.year for gap in gaps}
-        nearby = nearby.filter(Q(year__in=years) | Q(year=None))
-    sources = {name for film in described for name in film.ids}
-    keys = ExternalId.objects.filter(source__in=sources, movie__in=nearby)
-    return Matcher(
-        map(FilmTitles._make, nearby.values_list("id", "title", "year", "aliases")),
-        keys.values_list("movie", "source", "key"),
-    )
+def _from_about(years: Sequence[int | None]) -> QuerySet[Movie]:
+    """Return the catalogue's films that a film of one of these years could be."""
+    if None in years:
+        return Movie.objects.all()
+    gaps = range(-pairing.MAX_YEARS_APART, pairing.MAX_YEARS_APART + 1)
+    near = {year + gap for year in years if year for gap in gaps}
+    return Movie.objects.filter(Q(year__in=near) | Q(year=None))
 
 
 def _same_films(described: Sequence[OutsideFilm], places: list[int]) -> list[list[int]]:
@@ -213,7 +204,8 @@ def _same_films(described: Sequence[OutsideFilm], places: list[int]) -> list[lis
     return groups
 
 
-def _insert(ids: Sequence[int], described: Sequence[OutsideFilm], source: Source) -> None:
+def insert(ids: Sequence[int], described: Sequence[OutsideFilm], source: Source) -> None:
+    """Add films that are known to be new, under ids from `films.new_ids`, in its transaction."""
     film_of = dict(zip(ids, described, strict=True))
     Movie.objects.bulk_create(
         Movie(
@@ -227,6 +219,7 @@ def _insert(ids: Sequence[int], described: Sequence[OutsideFilm], source: Source
         for id, film in film_of.items()
     )
     films.set_genres({id: film.genres for id, film in film_of.items()})
+    _attach_ids(ids, described)
 
 
 def _attach_ids(ids: Sequence[int | None], described: Sequence[OutsideFilm]) -> bool:

@@ -6,11 +6,13 @@ table's unique constraints. So a table that is added later is merged too. It nee
 """
 
 from collections import Counter
+from collections.abc import Mapping
 
 from django.db import models, transaction
 from django.db.models import Case, F, ForeignKey, ManyToOneRel, OrderBy, Q, When
 
 from movies.errors import Conflict, NotFound
+from movies.formats.facts import NAMES, ROLES, Value
 from movies.models import (
     Artwork,
     Dataset,
@@ -20,6 +22,7 @@ from movies.models import (
     ImportRow,
     Lookup,
     Mark,
+    MemberFilm,
     MergedFilm,
     Movie,
     Rating,
@@ -28,7 +31,9 @@ from movies.models import (
 )
 from movies.services.base import sql
 from movies.services.builds import rebuilds
-from movies.services.catalogue import films
+from movies.services.catalogue import facts, films
+from movies.services.catalogue.facts import Source
+from movies.services.curation import editing
 
 # Of two rows that cannot both belong to one film, the first in this order stays.
 PREFERRED: dict[type[models.Model], OrderBy] = {
@@ -50,7 +55,9 @@ def merge(twin_id: int, into_id: int) -> Movie:
         twin, film = _film(twin_id), _film(into_id)
         if twin == film:
             raise Conflict(f"Both are {film}, so there is nothing to merge.")
-        _fill_gaps(film, twin)
+        _combine(film, twin)
+        # The film that stays was not a member's, though the twin still counts towards their limit.
+        MemberFilm.objects.filter(movie=twin).update(movie=None)
         _move_outside_ids(twin, film)
         _move_ratings(twin, film)
         for relation in relations():
@@ -60,6 +67,7 @@ def merge(twin_id: int, into_id: int) -> Movie:
         _rename_in_import_rows(twin, film)
         MergedFilm.objects.create(id=twin.pk, movie=film, title=twin.title, year=twin.year)
         twin.delete()
+        facts.delete_people_without_films()
         films.changed()
         rebuilds.request(after_import=True)
     return film
@@ -84,19 +92,45 @@ def _film(movie_id: int) -> Movie:
     return film
 
 
-def _fill_gaps(film: Movie, twin: Movie) -> None:
-    """Give the film each fact that only its twin has, and the twin's title as another title."""
-    for field in Movie._meta.concrete_fields:
-        own, theirs = getattr(film, field.attname), getattr(twin, field.attname)
-        if isinstance(own, list):
-            setattr(film, field.attname, own + [each for each in theirs if each not in own])
-        elif isinstance(own, dict):
-            setattr(film, field.attname, theirs | own)
-        elif own in field.empty_values:
-            setattr(film, field.attname, theirs)
-    titles = dict.fromkeys([*film.aliases, twin.title])
+def _combine(film: Movie, twin: Movie) -> None:
+    """Give the film those of its twin's facts that are better, and the twin's titles and tags.
+
+    Each fact is one film's or the other's, so two casts are never mixed.
+    """
+    own, theirs = editing.values_of(film), editing.values_of(twin)
+    taken = {name for name in NAMES if _standing(twin, theirs, name) < _standing(film, own, name)}
+    # A credit goes with its plot, and a score with its votes.
+    for fact, companion in (("plot", "plot_url"), ("public_score", "public_votes")):
+        if fact in taken:
+            taken.add(companion)
+        elif own[fact]:
+            taken.discard(companion)
+    for name in taken.difference(ROLES):
+        setattr(film, name, theirs[name])
+    for role in ROLES:
+        (film if role in taken else twin).credits.filter(role=role).delete()
+    by_staff = {name for name, label in film.fact_sources.items() if label == Source.STAFF}
+    if "genres" in by_staff:
+        twin.genres.clear()
+    if "year" not in by_staff:
+        film.year = film.year or twin.year
+    film.fact_sources = {
+        **{name: label for name, label in film.fact_sources.items() if name not in taken},
+        **{name: label for name, label in twin.fact_sources.items() if name in taken},
+    }
+    film.tags = list(dict.fromkeys([*film.tags, *twin.tags]))
+    titles = dict.fromkeys([*film.aliases, *twin.aliases, twin.title])
     film.aliases = [title for title in titles if title.casefold() != film.title.casefold()]
     film.save()
+
+
+def _standing(film: Movie, values: Mapping[str, Value], name: str) -> int:
+    """Return how good a film's word on a fact is, from 0 for staff's. Having none is worst."""
+    sources = list(Source)
+    label = film.fact_sources.get(name, Source.DATASET)
+    # Only staff's emptiness is a decision.
+    has_word = label == Source.STAFF or values[name] not in (None, "", [])
+    return sources.index(Source.of(label)) if has_word else len(sources)
 
 
 def _move_outside_ids(twin: Movie, film: Movie) -> None:

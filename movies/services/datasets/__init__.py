@@ -2,5 +2,5 @@
 
 Start at `job`, which carries out one of the `requests` that `tasks` queues. `sources` gets the
 files, and `movies.formats.datasets` reads them. `loading` then takes an import through `joining`,
-`storing` and `film_writes`, to the one transaction that puts it in use.
+`storing` and `film_writes`, to the one transaction that puts it in use. `fact_writes` follows it.
 """

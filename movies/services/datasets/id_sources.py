@@ -40,7 +40,11 @@ def decide(contents: Contents, name: str, stated: str, known: KnownFilms) -> str
         source = MOVIELENS
     if source not in ("", "own"):
         return source
-    if _agreement((row, known.owner(name, row.key)) for row in contents.films) is False:
+    earlier = ((row, known.owner(name, row.key)) for row in contents.films)
+    if (
+        _agreement(pair for pair in earlier if pair[1] and pair[1].id not in known.retitled)
+        is False
+    ):
         raise NeedsAnswer(
             f"This site knows the ids of “{name}” as other films. Choose another name.", "name"
         )

@@ -1,7 +1,8 @@
 """The data set job: an import, a removal, or only tidying up after one.
 
 It can be run again from any point. Up to its one committing transaction nothing that it writes is
-in use, and a new attempt starts afresh. After that, a new attempt only finishes tidying up.
+in use, and a new attempt starts afresh. After that, a new attempt stores any facts that are
+still due, and finishes tidying up.
 """
 
 import shutil
@@ -19,7 +20,15 @@ from movies.models.jobs import JsonObject
 from movies.services.builds import rebuilds
 from movies.services.catalogue import snapshots
 from movies.services.curation import twins
-from movies.services.datasets import inventory, loading, removal, sources, tasks, uploads
+from movies.services.datasets import (
+    fact_writes,
+    inventory,
+    loading,
+    removal,
+    sources,
+    tasks,
+    uploads,
+)
 from movies.services.datasets.requests import ImportRequest, RemovalRequest
 from movies.services.imports import rematching
 from movies.services.jobs.runner import Run
@@ -35,6 +44,7 @@ def run(attempt: Run) -> JsonObject:
         if params.get("process", tasks.this_process()) != tasks.this_process():
             raise Conflict("The command that began this was stopped. Run it again to finish.")
         shutil.rmtree(settings.DATA_DIR / SCRATCH, ignore_errors=True)
+        fact_writes.write_due(_stage(attempt, "Finishing an earlier import"))
         removal.delete_leftovers(_stage(attempt, "Clearing old rows"))
     result: JsonObject = {}
     if "import" in params:
@@ -59,7 +69,10 @@ def _import(attempt: Run, request: ImportRequest) -> JsonObject:
             raise
     result = attempt.job.result
     uploads.delete(uploads.pieces(request.upload))
-    removal.delete_leftovers(_stage(attempt, "Deleting replaced ratings", 0.96, 1))
+    fact_writes.write_due(_stage(attempt, "Storing facts and people", 0.93, 0.97))
+    # The model learns from the facts too, so it waits for them.
+    rebuild = rebuilds.request(after_import=True).pk if request.rebuild else None
+    removal.delete_leftovers(_stage(attempt, "Deleting replaced ratings", 0.97, 1))
     notes = list(result["notes"])
     if matched := rematching.catch_up(_stage(attempt, "Matching members' imports", 1, 1)):
         notes.append(f"Found the film for {counted(matched, 'row')} of members' imports.")
@@ -68,7 +81,7 @@ def _import(attempt: Run, request: ImportRequest) -> JsonObject:
             f"There may now be {counted(len(pairs), 'film')} listed twice, such as"
             f" {pairs[0].film} and {pairs[0].twin}. See “Likely twins” in the admin."
         )
-    return {**result, "notes": notes}
+    return {**result, "notes": notes, "rebuild": rebuild}
 
 
 def _twins_of_newest(count: int) -> list[twins.Twins]:
@@ -103,7 +116,7 @@ def _remove(attempt: Run, request: RemovalRequest) -> JsonObject:
             ratings = removal.retire(inventory.find(request.name), with_films=request.with_films)
             summary = f"Removed {request.name} and its {counted(ratings, 'rating')}."
             if not request.with_films:
-                summary += " Its films stay in the catalogue."
+                summary += " Its films stay in the catalogue, with their facts."
             rebuild = rebuilds.request(after_import=True).pk if request.rebuild else None
             attempt.commit(
                 {"name": request.name, "summary": summary, "notes": [], "rebuild": rebuild}
@@ -113,5 +126,5 @@ def _remove(attempt: Run, request: RemovalRequest) -> JsonObject:
     if request.with_films:
         # An earlier attempt may have deleted some, and then their number is not known.
         films = counted(deleted, "film") if attempt.job.attempts == 1 else "its films"
-        result["summary"] += f" Deleted {films} that nothing else uses."
+        result["summary"] += f" Deleted {films} that nothing else uses, and the facts that it gave."
     return result

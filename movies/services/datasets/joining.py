@@ -1,7 +1,7 @@
 """Which of a data set's films the catalogue has: by ids, then by title and year.
 
-In any doubt a film is added as a new one. Staff can merge twins later, but a rating on the wrong
-film cannot be found again.
+`movies.titles.pairing` weighs the titles. In doubt a film is added as a new one. Staff can merge
+twins later, but a rating on the wrong film cannot be found again.
 """
 
 import re
@@ -10,14 +10,19 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from django.db.models import Q
 from django.db.models.functions import Greatest
 from rapidfuzz import fuzz
 
 from movies.errors import InvalidInput
 from movies.formats.datasets.films import FilmRow
-from movies.models import ExternalId, MergedFilm, Site
+from movies.models import ExternalId, MergedFilm, Movie, Site
+from movies.services.base.memory import gc_paused
 from movies.services.catalogue import films, search
-from movies.titles.matching import Matcher
+from movies.services.catalogue.facts import Source
+from movies.services.curation import listing
+from movies.titles import pairing
+from movies.titles.pairing import Listed
 from movies.titles.spelling import FilmTitles, fold, is_distinctive
 
 MOVIELENS, SITE = "movielens", "site"
@@ -37,6 +42,7 @@ class KnownFilms:
     films: dict[int, FilmTitles]
     owners: dict[str, dict[str, int]]  # film ids by source and key
     merged: list[MergedFilm]
+    retitled: set[int]  # the films whose title or year staff have changed
 
     def owner(self, source: str, key: str) -> FilmTitles | None:
         return self.films.get(self.owners[source].get(key, -1))
@@ -64,6 +70,7 @@ class Join:
     old: dict[int, FilmRow] = field(default_factory=dict)
     keys: list[tuple[int, str, str]] = field(default_factory=list)  # to add: film, source, key
     doubtful: list[FilmRow] = field(default_factory=list)
+    untitled: set[int] = field(default_factory=set)  # those of `old` that have only a placeholder
 
 
 def known_films() -> KnownFilms:
@@ -71,7 +78,9 @@ def known_films() -> KnownFilms:
     owners: dict[str, dict[str, int]] = defaultdict(dict)
     for source, key, film in ExternalId.objects.values_list("source", "key", "movie").iterator():
         owners[source][key] = film
-    return KnownFilms(by_id, owners, list(MergedFilm.objects.all()))
+    by_staff = Q(fact_sources__title=Source.STAFF) | Q(fact_sources__year=Source.STAFF)
+    retitled = set(Movie.objects.filter(by_staff).values_list("pk", flat=True))
+    return KnownFilms(by_id, owners, list(MergedFilm.objects.all()), retitled)
 
 
 def placeholder(key: str) -> str:
@@ -161,49 +170,55 @@ class _Joiner:
         """Check a shared id. Between releases a title or a year is corrected, but seldom both."""
         if not row.title or is_untitled(film, row.key) or self._was_merged(row, film):
             return True
+        if film.id in self.known.retitled:
+            return True
         years_apart = abs(row.year - film.year) if row.year and film.year else None
         if alike(row, film):
             return (years_apart or 0) <= 5
         names_another = (fold(row.title), row.year) in self.known.titles
         return years_apart is not None and years_apart <= 1 and not names_another
 
+    @gc_paused()
     def match_by_title(self) -> None:
-        waiting = [row for row in self._unmatched() if row.title and row.year]
+        """Pair the rows that no id has settled with the catalogue's films."""
+        waiting: dict[Hashable, FilmRow] = {}
+        for row in self._unmatched():
+            if row.title:
+                waiting.setdefault(_identity(row), row)
         if not (waiting and self.known.films):
             return
+        rows, taken = list(waiting.values()), set(self.result.film_of.values())
         # A row with an id of its own cannot be a film that another of the rows has by id.
-        has_ids = not all(row.key_is_title for row in waiting)
-        taken = set(self.result.film_of.values()) if has_ids else set()
-        owners = self.known.owners
-        sources = {*COMMON_SOURCES, *([self.source] if self._own_ids_stand() else [])}
-        matcher = Matcher(
-            (film for film in self.known.films.values() if film.id not in taken),
-            ((film, name, key) for name in sources for key, film in owners[name].items()),
+        are_spellings = all(row.key_is_title and not row.ids for row in rows)
+        catalogue = self._catalogue_without(set() if are_spellings else taken)
+        film_ids, own_ids_stand = list(catalogue), self._own_ids_stand()
+        result = pairing.pair(
+            [listing.of_outside(row, self._ruling_ids(row, own_ids_stand)) for row in rows],
+            list(catalogue.values()),
+            repeats=are_spellings,
         )
+        for pair in result.pairs:
+            row, film = rows[pair.first], film_ids[pair.second]
+            is_renumbered = own_ids_stand and film in self.holders[self.source]
+            if pair.exact or not (film in taken or (is_renumbered and not row.key_is_title)):
+                self.result.film_of[row.key] = film
+        self.result.doubtful = [rows[place] for place in sorted(result.doubtful)]
         merged_into = {(title, year): film for film, title, year in self.known.former_titles}
-        claims: dict[int, list[tuple[bool, FilmRow]]] = defaultdict(list)
-        for row in waiting:
-            # The ids that some film holds were weighed before. Here they only rule films out.
-            ids = dict.fromkeys(self._ids(row), "another")
-            if row.key_is_title or self._may_be_renumbered(row):
-                ids.pop(self.source, None)
-            match = matcher.match(row.title, row.year, ids, aliases=row.aliases, strict=True)
+        for row in rows if merged_into else ():
             former = merged_into.get((fold(row.title), row.year))
-            if match.movie is not None:
-                is_renumbered = self.source in sources and match.movie in self.holders[self.source]
-                if match.exact or not is_renumbered or row.key_is_title:
-                    claims[match.movie].append((match.exact, row))
-            elif match.status == "ambiguous":
-                self.result.doubtful.append(row)
-            elif former is not None and former not in taken and not row.ids:
-                claims[former].append((False, row))
-        for film, rivals in claims.items():
-            best = [row for exact, row in rivals if exact] or [row for _, row in rivals]
-            spellings = all(row.key_is_title and not row.ids for row in best)
-            if spellings or len(set(map(_identity, best))) == 1:
-                self.result.film_of.update({row.key: film for row in best})
-            else:
-                self.result.doubtful += best
+            if former in catalogue and not row.ids:
+                self.result.film_of.setdefault(row.key, former)
+
+    def _catalogue_without(self, film_ids: set[int]) -> dict[int, Listed]:
+        listed = listing.of_catalogue(Movie.objects.all())
+        return {id: film for id, film in listed.items() if id not in film_ids}
+
+    def _ruling_ids(self, row: FilmRow, own_ids_stand: bool) -> set[str]:
+        """Return the sources of the row's ids. A film with another id from one is another film."""
+        sources = set(self._ids(row))
+        if row.key_is_title or self._may_be_renumbered(row) or not own_ids_stand:
+            sources -= {self.source} - set(COMMON_SOURCES)
+        return sources
 
     def _own_ids_stand(self) -> bool:
         """Say whether a film that has another id from this source is therefore another film."""
@@ -220,6 +235,11 @@ class _Joiner:
         matched = [row for row in self.rows if row.key in result.film_of]
         for row in matched:
             result.old.setdefault(result.film_of[row.key], row)
+        result.untitled = {
+            id
+            for id, row in result.old.items()
+            if id in self.known.films and is_untitled(self.known.films[id], row.key)
+        }
         rest = self._unmatched()
         film_of = {_identity(row): result.film_of[row.key] for row in matched}
         firsts: dict[Hashable, FilmRow] = {}

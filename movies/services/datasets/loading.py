@@ -15,10 +15,10 @@ from movies.models import Dataset, Site
 from movies.models.jobs import JsonObject
 from movies.models.site import new_token
 from movies.services.base import bulk_writer
-from movies.services.builds import rebuilds
 from movies.services.catalogue import films, releases
 from movies.services.catalogue.releases import IMDB
 from movies.services.datasets import (
+    fact_writes,
     film_writes,
     id_sources,
     inventory,
@@ -32,7 +32,7 @@ from movies.services.datasets.requests import DEMO, ImportRequest
 from movies.services.datasets.sources import Source
 
 # Where each stage ends on the progress bar.
-READING, JOINING, STORING = 0.2, 0.25, 0.95
+READING, JOINING, STORING = 0.2, 0.25, 0.9
 
 
 @dataclass
@@ -45,7 +45,6 @@ class Outcome:
     films_added: int = 0
     films_joined: int = 0
     notes: list[str] = field(default_factory=list)
-    rebuild: int | None = None  # the job that follows
 
     @property
     def summary(self) -> str:
@@ -81,17 +80,18 @@ def load(
                 f" more than one, such as {join.doubtful[0]}."
             )
         details = {"origin": source.origin, "ids": join.source, "films": len(join.new | join.old)}
+        if source.is_imdb:  # under any name, since its terms ask for a credit
+            details["facts"] = IMDB
         if contents.ratings:
             details["scale"] = scales.in_words(contents.ratings.scale)
         dataset = Dataset.objects.create(name=source.name, details=details)
         _store(dataset, contents, join, outcome, report)
     report(STORING, "Adding films")
+    fact_writes.set_aside(dataset, join)
     writes = film_writes.prepare(join)
     report(STORING, "Switching over")
     with bulk_writer.roomy_cache(), transaction.atomic():
         _switch(dataset, writes, replaced, outcome)
-        if request.rebuild:
-            outcome.rebuild = rebuilds.request(after_import=True).pk
         commit({**asdict(outcome), "summary": outcome.summary})
     bulk_writer.analyse("movies_movie", "movies_movie_genres", "movies_externalid")
 
@@ -131,6 +131,7 @@ def _switch(
     """Add the films, retire what is replaced, and put the data set in use."""
     storing.hold(dataset)
     film_writes.write(writes)
+    fact_writes.release(dataset)
     if connection.vendor == "postgresql":
         # Now, and not at the commit, when every rating would be waiting for the site's row.
         connection.check_constraints()

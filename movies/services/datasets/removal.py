@@ -9,7 +9,7 @@ from movies.models import Dataset, ExternalId, Rater, Site, Tally
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import films
-from movies.services.datasets import inventory
+from movies.services.datasets import fact_writes, inventory
 from movies.services.datasets.joining import COMMON_SOURCES
 
 
@@ -28,7 +28,9 @@ def retire(dataset: Dataset, *, with_films: bool = False) -> int:
 
 
 def has_leftovers() -> bool:
-    return Dataset.objects.exclude(state=Dataset.State.ACTIVE).exists()
+    return (
+        Dataset.objects.exclude(state=Dataset.State.ACTIVE).exists() or fact_writes.due().exists()
+    )
 
 
 def delete_leftovers(progress: Callable[[float], None]) -> int:
@@ -43,6 +45,7 @@ def delete_leftovers(progress: Callable[[float], None]) -> int:
         if dataset.details.get("with_films"):
             source = inventory.id_source(dataset)
             deleted_films += _delete_unused_films(source, lambda done: progress(0.9 + 0.1 * done))
+            fact_writes.withdraw(dataset)
         dataset.delete()
     return deleted_films
 
@@ -67,8 +70,8 @@ def _delete_unused_films(source: str, progress: Callable[[float], None]) -> int:
     sources_in_use = {dataset.details.get("ids") for dataset in inventory.in_use()}
     if source in sources_in_use:
         return 0
-    # Anyone may give a film an IMDb or TMDB id, so one does not show that something else lists it.
-    own_sources = {source, *COMMON_SOURCES} - sources_in_use
+    # Anyone may give a film one of these ids, so one does not show that something else lists it.
+    own_sources = {source, *COMMON_SOURCES, "wikidata"} - sources_in_use
     listed = ExternalId.objects.filter(source=source).values_list("movie", flat=True).distinct()
     candidates, deleted = sorted(listed), 0
     batches = bulk_writer.AdaptiveBatches(500)

@@ -9,10 +9,13 @@ from django.db import transaction
 
 from movies.errors import Conflict
 from movies.formats.entries import SITE_ID
-from movies.models import ExternalId, ImportRow, Movie, Site
+from movies.formats.facts import OutsideFilm
+from movies.models import Import, ImportRow, Site
 from movies.models.films import with_year
 from movies.services.catalogue import films, snapshots
-from movies.services.imports import rematching
+from movies.services.catalogue.facts import Source
+from movies.services.curation import intake, member_films
+from movies.services.imports import corrections, rematching
 from movies.titles.spelling import parse_title, title_key
 
 # Of the films that share a title or an id, and of one film's other titles, this many are compared.
@@ -43,6 +46,9 @@ class Missing:
     def members(self) -> int:
         return len(self.raters)
 
+    def described(self) -> OutsideFilm:
+        return OutsideFilm(self.name, self.year, tuple(self.aliases), ids=self.ids)
+
     def __str__(self) -> str:
         return with_year(self.name, self.year)
 
@@ -53,9 +59,13 @@ class Added:
     rows: int  # that found their film
 
 
-def wanted() -> list[Missing]:
-    """Return each film that rows wait for, however they spell it, with the most wanted first."""
-    waiting = ImportRow.objects.waiting().filter(match=ImportRow.Status.UNMATCHED).order_by("id")
+def wanted(batch: Import | None = None) -> list[Missing]:
+    """Return each film that rows wait for, however they spell it, with the most wanted first.
+
+    The rows are those of every applied import, or else of `batch` alone.
+    """
+    rows = batch.rows.all() if batch else ImportRow.objects.waiting()
+    waiting = rows.filter(match=ImportRow.Status.UNMATCHED).order_by("id")
     facts = waiting.values_list("title", "year", "alias", "ids", "candidates", "batch__rater")
     missing: list[Missing] = []
     known: dict[object, list[Missing]] = defaultdict(list)
@@ -67,7 +77,7 @@ def wanted() -> list[Missing]:
         title = parse_title(text)
         names = [*ids.items(), *([(title_key(title.name), year)] if text and year else [])]
         alike = (film for name in names for film in known[name])
-        film = next((film for film in alike if _agree(film.ids, ids)), None)
+        film = next((film for film in alike if intake.agree(film.ids, ids)), None)
         if film is None:
             missing.append(film := Missing())
         film.title, film.year = film.title or title.name, film.year or year
@@ -92,25 +102,23 @@ def add(keys: Collection[str] | None = None) -> Added:
         ids = films.new_ids(len(chosen))  # this locks the site's row
         if Site.load().films_revision != revision:
             raise Conflict("The catalogue has just changed. Look at the list again.")
-        Movie.objects.bulk_create(
-            Movie(id=id, title=film.name, year=film.year, aliases=film.aliases)
-            for id, film in zip(ids, chosen, strict=True)
-        )
-        taken = films.with_keys([":".join(pair) for film in chosen for pair in film.ids.items()])
-        taken = {name: owners for name, owners in taken.items() if name in owners.values()}
-        outside = [
-            ExternalId(movie_id=id, source=source, key=key)
-            for id, film in zip(ids, chosen, strict=True)
-            for source, key in film.ids.items()
-            # An id that another film has is one that the row's title contradicted.
-            if f"{source}:{key}" not in taken
-        ]
-        ExternalId.objects.bulk_create(outside, ignore_conflicts=True)
+        intake.insert(ids, [film.described() for film in chosen], Source.MEMBER)
         films.changed()
     return Added(len(chosen), matched + rematching.catch_up())
 
 
-def _agree(first: dict[str, str], second: dict[str, str]) -> bool:
-    """IMDb's id decides where both have one."""
-    shared = first.keys() & second.keys()
-    return all(first[source] == second[source] for source in shared & {"imdb"} or shared)
+def addable(batch: Import) -> list[Missing]:
+    """Return the films of one import that its member could add: those with a title and a year."""
+    if not member_films.is_open():
+        return []
+    return [film for film in wanted(batch) if film.title and film.year]
+
+
+def add_own(batch: Import) -> member_films.AddedInBulk:
+    """Add the films that a member's import lacks, as that member, and give its rows their film."""
+    if batch.state not in corrections.OPEN:
+        raise Conflict("This import is not open, so no films were added.")
+    rematching.match_again(batch)
+    added = member_films.add_many(batch.rater, [film.described() for film in addable(batch)])
+    rematching.match_again(batch)
+    return added

@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 
 from movies.api import (
     account,
+    adding_films,
     collections,
     docs,
     feeds,
@@ -39,6 +40,8 @@ v1: list[URLPattern | URLResolver] = [
     path("me/", account.Me.as_view()),
     path("me/marks/<slug:kind>/", ratings.Marks.as_view()),
     path("me/marks/<slug:kind>/<str:movie>/", ratings.OneMark.as_view()),
+    path("me/films/", adding_films.OwnFilms.as_view()),
+    path("me/films/twins/", adding_films.TwinsOfNewFilm.as_view()),
     path("me/feeds/", feeds.Feeds.as_view()),
     path("me/feeds/<int:id>/", feeds.OneFeed.as_view()),
     path("feeds/<slug:token>/", feeds.FeedFilms.as_view(), name="api-feed-films"),

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from movies.views import (
+    adding_films,
     baskets,
     catalogue,
     collection_files,
@@ -26,6 +27,7 @@ urlpatterns = [
     path("start/<int:movie_id>/", start.pick, name="pick"),
     path("search/", catalogue.suggest, name="suggest"),
     path("films/", catalogue.browse, name="browse"),
+    path("films/add/", adding_films.add, name="add_film"),
     path("films/<int:movie_id>/", catalogue.film, name="film"),
     path("films/<int:movie_id>/rate/", rating.rate, name="rate"),
     path("films/<int:movie_id>/mark/", rating.mark, name="mark"),

@@ -43,7 +43,7 @@ AUDIENCES = [
     (ONLY_THE_OWNER, "collections/{}/* feeds/{}/* imports/{}/* keys/{}/*"),
     (EVERYONE, "accounts/login/ accounts/logout/ accounts/signup/ accounts/reset/"),
     (MEMBERS, "accounts/* keys/ imports/ export/{}/ feeds/ collections/new/ nights/new/"),
-    (MEMBERS, "nights/{}/attendance/"),
+    (MEMBERS, "nights/{}/attendance/ films/add/"),
     # A visitor's ratings and marks live in their session.
     (EVERYONE, "/ start/ start/{}/ search/ similar/ methods/ current/ theme/ collections/ nights/"),
     (EVERYONE, "films/ films/{}/ films/{}/rate/ films/{}/mark/ films/{}/why/"),

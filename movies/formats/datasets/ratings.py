@@ -8,7 +8,17 @@ import numpy as np
 import pandas as pd
 
 from movies.errors import InvalidInput
-from movies.formats.datasets import columns, fact_columns, films, limits, plays, scales, spill, tables, times
+from movies.formats.datasets import (
+    columns,
+    fact_columns,
+    films,
+    limits,
+    plays,
+    scales,
+    spill,
+    tables,
+    times,
+)
 from movies.formats.datasets.films import FilmRow
 from movies.formats.datasets.ids import clean_id, tidied
 from movies.formats.datasets.notes import Faults, counted

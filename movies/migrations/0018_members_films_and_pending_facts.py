@@ -1,10 +1,12 @@
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
 
 FROM_IMDB = dict.fromkeys(["public_score", "public_votes"], "dataset:imdb")
 
 
-def name_the_sources(apps, schema_editor):
+def name_the_sources(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Label the lengths and public figures that were stored before facts had sources.
 
     Only IMDb's list gave public figures. A length is staff's if they ever saved its film.

@@ -14,6 +14,7 @@ from movies.formats.datasets.ids import clean_id, unformatted
 from movies.formats.datasets.notes import Faults
 from movies.formats.entries import clean_title
 from movies.formats.facts import MAX_TAGS, NO_FACTS, Facts, OutsideFilm
+from movies.formats.limits import too_many_rows
 from movies.formats.values import (
     is_blank,
     parse_imdb_id,
@@ -139,7 +140,7 @@ def read(file: DataFile, notes: list[str]) -> dict[str, FilmRow]:
                     f" but “{first}” has it already."
                 )
         if len(films) > limits.MAX_FILMS:
-            raise table.too_many_rows(limits.MAX_FILMS)
+            raise too_many_rows(limits.MAX_FILMS)
         if faults.counts.total() > len(films):
             raise faults.too_many()
     notes += faults.notes() + lost.notes("Left a fact out of")

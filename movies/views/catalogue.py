@@ -39,6 +39,8 @@ def browse(request: HttpRequest) -> HttpResponse:
         "cards": cards.of_films(viewer, page.films),
         "count": page.count,
         "search_note": page.note,
+        # With filters, the film may well be in the catalogue and only filtered out.
+        "may_be_missing": bool(list_request.text and not list_request.summary),
         "matched_people": page.people,
         "matched_series": page.series,
         "has_more": page.has_more,

@@ -61,6 +61,13 @@ def test_only_a_doubtful_name_gets_the_note(with_facts):
     assert search("greta gerwig")[2].startswith("The catalogue ends in")
 
 
+def test_a_search_with_no_good_match_offers_to_add_the_film(with_facts, client):
+    for path, words in (("/films/", "qqqq"), ("/search/", "qqqq"), ("/films/", "heet")):
+        assert link(client.get(path, {"q": words}), "Add the film") == f"/films/add/?title={words}"
+    for address in ("/films/?q=kubrick", "/films/?q=heat&language=fr", "/ratings/?q=qqqq"):
+        assert "Add the film" not in client.get(address).text
+
+
 def test_the_page_the_type_ahead_and_the_api_agree(with_facts, client):
     kubrick = person_id("Stanley Kubrick")
     page, answer = client.get("/films/?q=kubrik"), Api().get("movies/?q=kubrik")

@@ -26,7 +26,7 @@ def name_the_sources(apps: StateApps, schema_editor: BaseDatabaseSchemaEditor) -
 class Migration(migrations.Migration):
     dependencies = [
         ("admin", "0003_logentry_add_action_flag_choices"),
-        ("movies", "0017_catalogue_updates"),
+        ("movies", "0018_film_requests"),
     ]
 
     operations = [

@@ -34,7 +34,7 @@ class RulesField(forms.CharField):
     def __init__(self, purpose: str, example: str) -> None:
         super().__init__(
             required=False,
-            widget=forms.Textarea({"rows": 3, "class": "rules", "spellcheck": "false"}),
+            widget=forms.Textarea({"rows": 5, "class": "rules", "spellcheck": "false"}),
             help_text=format_html("{} For example: <code>{}</code>", purpose, example),
         )
 
@@ -155,11 +155,11 @@ class ScenarioAdmin(admin.ModelAdmin):
     def get_fields(self, request: HttpRequest, obj: Scenario | None = None) -> list[str]:
         return ["name", *(["state"] if obj else []), *Rules.model_fields, "known_fields"]
 
-    @admin.display(description="State")
+    @admin.display(description="As last saved")
     def state(self, scenario: Scenario) -> str:
         # A form that was refused has left its faulty values on this object.
         problems = _problems(scenarios.get(scenario.name))
-        return f"Needs attention. {' '.join(problems)}" if problems else "Sound"
+        return f"Needs attention. {' '.join(problems)}" if problems else "No problems"
 
     @admin.display(description="Fields that rules can name")
     def known_fields(self, scenario: Scenario) -> str:

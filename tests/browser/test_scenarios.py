@@ -12,10 +12,8 @@ User.objects.create_user("ann", password="correct horse", is_staff=True)
 
 
 def test_from_the_manual_to_a_preview(make_host, browser):
-    # The manual shows the answers of a site that has no model yet.
-    no_rebuilds = {"RECSITE_REBUILD_AFTER_HOURS": "0", "RECSITE_REBUILD_AFTER_RATINGS": "0"}
-    host = make_host(RECSITE_API_ONLY="true", **no_rebuilds)
-    site = host.serve()
+    host = make_host(RECSITE_API_ONLY="true")
+    site = host.serve("--no-worker")  # The manual shows the answers of a site with no model yet.
     _, for_children, home = examples.run(examples.blocks("scenarios.md"), host, site)
     assert (items(for_children), items(home)) == (["up"], ["alien", "prometheus"])
 

@@ -56,6 +56,10 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+# Ids are compared exactly, and people as everywhere on the site. Any other text is `_folded`.
+_KEYS: dict[str, Callable[[str], str]] = {"id": str, **dict.fromkeys(ROLES, facts.person_key)}
+
+
 class Column:
     """One field's values as numbers, with an entry for each item and value, in order of position.
 
@@ -132,8 +136,7 @@ class Fields:
         for film, value in self._fact_rows(name):
             if value not in (None, "", []):
                 values_of[film] += _as_list(value)
-        key = str if name == "id" else facts.person_key if name in ROLES else _folded
-        return Column(FACTS[name], self.catalogue, values_of, key)
+        return Column(FACTS[name], self.catalogue, values_of, _KEYS.get(name, _folded))
 
     def _fact_rows(self, name: str) -> Iterable[tuple[int, Value]]:
         if name == "id":

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from movies.errors import InvalidInput, UserError
-from movies.formats.facts import NAMES, NO_FACTS, Facts
+from movies.formats.facts import NAMES, Facts
 from movies.models import ExternalId, Genre, Movie, Site
 from movies.models.films import FIRST_YEAR, LAST_YEAR
 from movies.services.base import sql
@@ -79,6 +79,9 @@ class Item(Input):
     available_from: AnyMoment | None = None
     available_until: AnyMoment | None = None
     """From this instant on, the item is in no list."""
+
+    def facts(self) -> Facts:
+        return Facts(**self.model_dump(include=set(NAMES)))
 
     def terms_after(self, old: Terms) -> Terms:
         """Return the item's terms once this row has changed the old ones."""
@@ -216,7 +219,7 @@ def stored(film_of: Mapping[str, int]) -> list[StoredItem]:
 def _read(row: object, site_genres: set[str]) -> Item:
     """Check a row, and add its genres to the site's, which are in lower case."""
     item = Item.parse(row)
-    Facts(**item.model_dump(include=set(NAMES)))  # It refuses a fact that cannot be right.
+    item.facts()  # It refuses a fact that cannot be right.
     new = {name.casefold() for name in item.genres} - site_genres
     if new and len(site_genres) + len(new) > MAX_SITE_GENRES:
         raise InvalidInput(f"A site has at most {MAX_SITE_GENRES} genres. Use tags for more.")
@@ -243,15 +246,18 @@ def _apply_terms(
 
 def _write_facts(items: Iterable[Item], film_of: Mapping[str, int]) -> set[int]:
     """Store the rows' facts, and return the films that changed. A null removes a fact."""
-    given: dict[int, dict[str, object]] = defaultdict(dict)
+    row_of: dict[int, Item] = {}
     for item in items:
-        for name in item.model_fields_set.intersection(NAMES):
-            given[film_of[item.id]][name] = getattr(item, name)
-    facts_of = {film: replace(NO_FACTS, **values) for film, values in given.items()}
+        if item.model_fields_set.intersection(NAMES):
+            earlier = row_of.get(film_of[item.id], item)
+            row_of[film_of[item.id]] = earlier.model_copy(
+                update=item.model_dump(exclude_unset=True)
+            )
+    facts_of = {film: row.facts() for film, row in row_of.items()}
     nulls_of = {
         film: nulls
-        for film, values in given.items()
-        if (nulls := [name for name, value in values.items() if value is None])
+        for film, row in row_of.items()
+        if (nulls := row.model_fields_set.intersection(NAMES) - facts_of[film].stated().keys())
     }
     return facts.write(facts_of, Source.SERVICE) | facts.remove(nulls_of, Source.SERVICE)
 

@@ -119,10 +119,10 @@ def record(film_of: Mapping[int, WikidataFilm | None]) -> bool:
                 lookup.article, lookup.needs_plot = film.article, bool(film.article)
             lookups.append(lookup)
         earlier = Lookup.objects.filter(movie__in=film_of)
-        fame = dict(earlier.values_list("movie", "sitelinks"))
+        fame = set(earlier.filter(sitelinks__gt=0).values_list("movie", "sitelinks"))
         earlier.delete()
         Lookup.objects.bulk_create(lookups)
-    return any(lookup.sitelinks != fame.get(lookup.movie_id, 0) for lookup in lookups)
+    return fame != {(lookup.movie_id, lookup.sitelinks) for lookup in lookups if lookup.sitelinks}
 
 
 def fetch_plots(wikipedia: Wikipedia) -> None:

@@ -76,8 +76,8 @@ class Settings:
     timeless: Blend = _TIMELESS
     timely_extras: Blend = field(  # added to the timeless blend
         default=Blend(
-            Mix(quick_trend=0.05, slow_trend=0.05, stars=0.5, lift=0.3, youth=0.7),
-            Mix(quick_trend=0.2, slow_trend=0.15, stars=1.2, lift=0.1, youth=1.4),
+            Mix(quick_trend=0.05, slow_trend=0.05, stars=1.0, lift=0.3, youth=0.7),
+            Mix(quick_trend=0.2, slow_trend=0.15, stars=1.8, lift=0.1, youth=1.4),
         )
     )
     # Mixes that validation leaves alone. A basket's scores run from about 0 to 1 for each film.

@@ -62,18 +62,21 @@ def test_likes_have_no_stars(sample):
     assert 1196 in ids(model.recommend({260: 5}, 5))
 
 
+@pytest.mark.slow
 def test_thumbs_have_stars(sample):
     model = recommender.train(sample.assign(rating=np.where(sample.rating > 3, 5, 1)))
     assert model.has_stars
     assert model.predict({260: 5}, [1196]) > model.predict({260: 1}, [1196])
 
 
+@pytest.mark.slow
 def test_the_order_of_rows_does_not_matter(sample, sample_model):
     shuffled = recommender.train(sample.sample(frac=1, random_state=0))
     assert shuffled.info == sample_model.info
     assert shuffled.recommend({1: 5, 260: 2}) == sample_model.recommend({1: 5, 260: 2})
 
 
+@pytest.mark.slow
 def test_the_newest_rating_counts_most_only_where_the_data_has_times(sample, sample_model):
     forward, backward = {1: 5, 296: 5, 260: 5}, {260: 5, 296: 5, 1: 5}
     empire = sample_model.positions([1196])
@@ -82,6 +85,7 @@ def test_the_newest_rating_counts_most_only_where_the_data_has_times(sample, sam
     np.testing.assert_allclose(timeless.scores(forward), timeless.scores(backward), atol=1e-9)
 
 
+@pytest.mark.slow
 def test_validation_moves_away_from_a_bad_default(sample, sample_model, monkeypatch):
     bad = SETTINGS.timeless._replace(long=SETTINGS.timeless.long._replace(stars=6))
     monkeypatch.setitem(vars(SETTINGS), "timeless", bad)
@@ -90,12 +94,14 @@ def test_validation_moves_away_from_a_bad_default(sample, sample_model, monkeypa
     assert retuned.info["validation"] > 0.85 * sample_model.info["validation"]
 
 
+@pytest.mark.slow
 def test_validation_sees_through_meaningless_ratings(sample, sample_model):
     films = np.random.default_rng(0).choice(sample.item.unique(), len(sample))
     assert recommender.train(sample.assign(item=films)).info["validation"] < 0.1
     assert sample_model.info["validation"] > 0.25
 
 
+@pytest.mark.slow
 def test_large_data_is_sampled(sample, monkeypatch):
     monkeypatch.setitem(vars(SETTINGS), "max_ordered", len(sample) // 3)
     monkeypatch.setitem(vars(SETTINGS), "trial_ratings", len(sample) - 1)
@@ -106,6 +112,7 @@ def test_large_data_is_sampled(sample, monkeypatch):
     assert {1196, 1210} <= set(ids(model.similar([260], 5)))
 
 
+@pytest.mark.slow
 def test_users_who_all_rate_alike():
     rows = [(user, film, 4 + film % 2, film) for user in range(600) for film in range(12)]
     model = recommender.train(pd.DataFrame(rows, columns=["user", "item", "rating", "timestamp"]))
@@ -119,6 +126,7 @@ def test_neighbors_limits_every_table(sample):
     assert {model.arrays[f"{name}.films"].shape[1] for name in ("ridge", "next", "alike")} == {7}
 
 
+@pytest.mark.slow
 def test_progress_rises_in_small_steps_and_can_cancel(sample):
     steps = [0]
     recommender.train(sample, progress=steps.append)

@@ -78,6 +78,7 @@ def test_a_new_film_is_not_said_to_be_liked_here(model):
     assert [part.label for part in model.explain({}, ["horror"])[0].parts] == ["public votes"]
 
 
+@pytest.mark.slow
 def test_a_film_moves_smoothly_from_facts_to_ratings(rows, catalogue):
     scores, stars, member = [], [], dict.fromkeys(HORROR[:10], 4)
     for raters in (0, 1, 3):

@@ -7,6 +7,8 @@ import pytest
 import recommender
 from recommender import Film
 
+pytestmark = pytest.mark.slow
+
 DAY, NOW = 86_400, 1_600_000_000
 YEAR = 365 * DAY
 CLASSICS, RELEASES = range(40), range(100, 130)

@@ -7,6 +7,8 @@ import pytest
 import recommender
 from tests.engine.frames import frame_of
 
+pytestmark = pytest.mark.slow
+
 TOY_STORY, STAR_WARS, EMPIRE, JEDI, GODFATHER = 1, 260, 1196, 1210, 858
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typing_extensions import TypedDict
 
 from movies.api.endpoint import Endpoint, operation
-from movies.models.connections import FilmRequest
+from movies.models import FilmRequest
 from movies.services.base.records import OneOf
 from movies.services.catalogue import films, snapshots
 from movies.services.connections import requesting

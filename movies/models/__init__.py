@@ -1,7 +1,7 @@
 from movies.models.accounts import Attempt, Invitation, SentForm
 from movies.models.artwork import Artwork
 from movies.models.builds import Artifact, Chunk, LiveTrend, MemberTally, ModelVersion
-from movies.models.connections import LibraryItem, Link, Server
+from movies.models.connections import FilmRequest, LibraryItem, Link, Server
 from movies.models.events import Experiment, ListDay, ListEvent, Participant, ShownList, Viewing
 from movies.models.films import DistinctPair, ExternalId, Genre, MergedFilm, Movie
 from movies.models.imports import Import, ImportChange, ImportChoice, ImportRow, MissingFilm
@@ -31,6 +31,7 @@ __all__ = [
     "Experiment",
     "ExternalId",
     "Feed",
+    "FilmRequest",
     "Genre",
     "Import",
     "ImportChange",

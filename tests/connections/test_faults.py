@@ -20,6 +20,7 @@ def fails(home, words):
         home.sync()
 
 
+@pytest.mark.slow
 def test_a_server_in_trouble_removes_nothing_and_says_why(home, client, monkeypatch, caplog):
     caplog.set_level(logging.DEBUG)
     server, token = home.server, home.account.token

@@ -56,6 +56,7 @@ def test_staff_add_a_server_and_a_member_links_by_a_code_through_the_api(home, s
     assert home.marked() == {}
 
 
+@pytest.mark.slow
 @only_jellyfin
 def test_every_list_filters_by_what_its_reader_can_play(home, client, make_member):
     ratings.rate(home.member, STAR_WARS, 5)

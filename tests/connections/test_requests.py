@@ -8,8 +8,7 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from movies.errors import Conflict, TooMany
-from movies.models import ExternalId, Job, Server
-from movies.models.connections import FilmRequest
+from movies.models import ExternalId, FilmRequest, Job, Server
 from movies.services.connections import kinds, requesting
 from tests.connections.steps import api_of, only_jellyfin, run
 from tests.support.media_servers import Refusal
@@ -62,6 +61,7 @@ def test_a_film_that_the_service_has_already_is_not_sent(service, member):
     assert (state(HEAT), service.taken) == ("requested", [])
 
 
+@pytest.mark.slow
 def test_a_request_whose_answer_is_lost_is_not_sent_again(service, member, monkeypatch):
     requesting.make(member, HEAT)
     service.after_taking = service.hang

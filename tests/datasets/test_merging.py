@@ -70,6 +70,7 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     ann.import_choices.create(title="Hot", movie_id=TWIN, is_the_film=True)
     collections.add_films(collections.create(ann, "Shelf"), [TWIN])
     Artwork.objects.create(movie_id=TWIN, fetched_at=timezone.now(), due_at=timezone.now())
+    Server.objects.create(kind="radarr").requests.create(movie_id=TWIN)
     Server.objects.create(kind="jellyfin").items.create(key="a", movie_id=TWIN)
     Lookup.objects.create(movie_id=TWIN, due_at=on(1))
     MergedFilm.objects.create(id=77, movie_id=TWIN, title="Hot")

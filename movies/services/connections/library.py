@@ -67,9 +67,8 @@ class Library:
         now, this_link = timezone.now(), Link.objects.filter(pk=link.pk)
         if doubt:
             # An empty list is never believed, so it does not start the wait.
-            this_link.update(
-                listed_at=None, short_since=link.short_since or now if listed else None
-            )
+            short_since = (link.short_since or now) if listed else None
+            this_link.update(listed_at=None, short_since=short_since)
         else:
             this_link.update(listed_at=now, short_since=None, rights=account.rights)
         return Reading(listing.copies, doubt)

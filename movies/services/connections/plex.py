@@ -207,7 +207,8 @@ class Plex(MediaServer):
         return {}
 
     def _list(self, filters: str, most: int | None = None) -> tuple[dict[str, Copy], int]:
-        copies, total = {}, 0
+        copies: dict[str, Copy] = {}
+        total = 0
         for section in self._sections:
             path = f"/library/sections/{section.get('key')}/all?type=1&includeGuids=1{filters}"
             videos, count = interface.read_pages(partial(self._page, path), most)
@@ -242,7 +243,8 @@ def _headers(token: str) -> dict[str, str]:
 
 
 def _whole(element: Element, name: str) -> int:
-    return parse_whole(text) or 0 if (text := element.get(name)) else 0
+    text = element.get(name)
+    return (parse_whole(text) or 0) if text else 0
 
 
 def _time(video: Element, name: str) -> datetime | None:

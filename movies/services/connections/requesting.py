@@ -13,8 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from movies.errors import Conflict, Forbidden, NotFound, TooMany
-from movies.models import Rater, Server
-from movies.models.connections import FilmRequest
+from movies.models import FilmRequest, Rater, Server
 from movies.services.base import web
 from movies.services.base.inputs import as_id
 from movies.services.catalogue import films

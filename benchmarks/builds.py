@@ -26,14 +26,14 @@ DEMO = Path(__file__).parents[1] / "movies" / "demo" / "ratings.csv.xz"
 
 def run(quick: bool) -> Iterator[Row]:
     demo = pd.read_csv(DEMO, header=0, names=["user", "item", "rating", "timestamp"])
-    yield from apart((demo, []), partial(_textbook, "demo data", ""))
+    yield from apart((demo, []), partial(_textbook, "demo data"))
     if quick:
-        jobs = partial(_textbook, "1M", "2x"), partial(_learned, "1M", "")
+        jobs = partial(_textbook, "1M"), partial(_learned, "1M")
         yield from apart(generate(1_000_000), *jobs)
         return
-    yield from apart(generate(1_000_000), partial(_textbook, "1M", "2x"))
-    yield from apart(_other_shape(), partial(_textbook, "2M, flatter, shuffled, string ids", "2x"))
-    yield from apart(generate(), partial(_textbook, "20M", "4x"), partial(_learned, "20M", "2x"))
+    yield from apart(generate(1_000_000), partial(_textbook, "1M"))
+    yield from apart(_other_shape(), partial(_textbook, "2M, flatter, shuffled, string ids"))
+    yield from apart(generate(), partial(_textbook, "20M"), partial(_learned, "20M"))
 
 
 def _other_shape() -> tuple[pd.DataFrame, list[Film]]:
@@ -42,7 +42,7 @@ def _other_shape() -> tuple[pd.DataFrame, list[Film]]:
     return frame.astype({"user": str, "item": str}), []
 
 
-def _textbook(data: str, goal: str, frame: pd.DataFrame, _: list[Film]) -> Iterator[Row]:
+def _textbook(data: str, frame: pd.DataFrame, _: list[Film]) -> Iterator[Row]:
     from benchmarks import peers  # slow to import, and only the measuring process needs it
 
     recommender.train(frame[:20_000], "centered", K)  # loads the compiled kernels
@@ -55,9 +55,9 @@ def _textbook(data: str, goal: str, frame: pd.DataFrame, _: list[Film]) -> Itera
         for name, peer in peers.for_method(method).items():
             times[name], found = best_time(partial(peer, frame, method, K))
             _check(model, name, *found)
-        yield _row(f"Build `{method}`, {K} neighbours, {data}", ours, times, goal)
+        yield _row(f"Build `{method}`, {K} neighbours, {data}", ours, times)
     if len(frame) > 10_000_000:
-        yield Row(f"Memory of those builds beside the frame, {data}", size(memory), target="1 GB")
+        yield Row(f"Memory of those builds beside the frame, {data}", size(memory))
 
 
 def _check(model: Model, peer: str, ids: np.ndarray, similarities: sp.csr_matrix) -> None:
@@ -77,7 +77,7 @@ def _check(model: Model, peer: str, ids: np.ndarray, similarities: sp.csr_matrix
             raise AssertionError(f"{peer} and {model.method} disagree about film {item}.")
 
 
-def _learned(data: str, goal: str, frame: pd.DataFrame, films: list[Film]) -> Iterator[Row]:
+def _learned(data: str, frame: pd.DataFrame, films: list[Film]) -> Iterator[Row]:
     from benchmarks import peers
 
     recommender.train(frame[:500_000], "learned", films=films)  # loads the compiled kernels
@@ -88,14 +88,14 @@ def _learned(data: str, goal: str, frame: pd.DataFrame, films: list[Film]) -> It
         "implicit's ALS": best_time(partial(peers.als, frame))[0],
         "dense EASE": best_time(partial(peers.ease, frame))[0],
     }
-    yield _row(f"Build `learned`, validation included, {data}", ours, times, goal)
+    yield _row(f"Build `learned`, validation included, {data}", ours, times)
     yield Row(f"Memory of that build beside the frame, {data}", size(peak - before))
 
 
-def _row(what: str, ours: float, peers: dict[str, float], goal: str) -> Row:
+def _row(what: str, ours: float, peers: dict[str, float]) -> Row:
     fastest_first = sorted(peers, key=peers.__getitem__)
     theirs = ", ".join(f"{name} {duration(peers[name])}" for name in fastest_first)
-    return Row(what, duration(ours), theirs, f"{min(peers.values()) / ours:.1f}x", goal)
+    return Row(what, duration(ours), theirs, f"{min(peers.values()) / ours:.1f}x")
 
 
 if __name__ == "__main__":

@@ -41,12 +41,12 @@ def run(quick: bool, kinds: tuple[type[StandIn], ...] = (Jellyfin, Plex)) -> Ite
             host.run("import_dataset", "demo", "--no-rebuild")
             tokens = {account.name: account.token for account in server.accounts}
             host.python(LINK.format(tokens=tokens, kind=server.kind, url=server.url))
-            yield _sync(host, server, "first sync", "60 s")
-            yield _sync(host, server, "sync with no change", "seconds")
+            yield _sync(host, server, "first sync")
+            yield _sync(host, server, "sync with no change")
             film = server.add("A Late Arrival", 2026, "tt9999999")
             for account in server.accounts:
                 account.play(film, datetime.now(UTC))
-            yield _sync(host, server, "sync of a new film that all have played", "seconds")
+            yield _sync(host, server, "sync of a new film that all have played")
 
 
 def _fill(server: StandIn, size: int) -> None:
@@ -77,13 +77,13 @@ def _fill(server: StandIn, size: int) -> None:
                 account.viewing(film).rating = chance.randint(1, 10)
 
 
-def _sync(host: Host, server: StandIn, what: str, goal: str) -> Row:
+def _sync(host: Host, server: StandIn, what: str) -> Row:
     """Time the whole command. That includes the stand-in's own time to answer."""
     server.requests.clear()
     started = time.perf_counter()
     host.run("sync")
     result = f"{duration(time.perf_counter() - started)}, {len(server.requests)} requests"
-    return Row(f"{type(server).__name__}: {what}", result, target=goal)
+    return Row(f"{type(server).__name__}: {what}", result)
 
 
 if __name__ == "__main__":

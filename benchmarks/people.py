@@ -31,10 +31,10 @@ def run(quick: bool) -> Iterator[Row]:
     yield Row("Catalogue", f"{films:,} films, {credits}")
     for what in ("peak", "settled"):
         growth = full["memory"][what] - bare["memory"][what]
-        yield Row(f"Growth of a web process, {what}", size(max(growth, 0)), target="50 MB")
+        yield Row(f"Growth of a web process, {what}", size(max(growth, 0)))
     for what, seconds in full["search"].items():
         without = f"without facts {duration(bare['search'][what])}"
-        yield Row(f"Search, CPU time, {what}", duration(seconds), without, target="20 ms")
+        yield Row(f"Search, CPU time, {what}", duration(seconds), without)
     for page, (seconds, queries) in full["pages"].items():
         before = bare["pages"].get(page)
         without = f"without facts {duration(before[0])}, {before[1]} queries" if before else ""

@@ -43,7 +43,6 @@ def _lists(data: str, frame: pd.DataFrame, _: list[Film]) -> Iterator[Row]:
     }
     their_list = partial(lenskit.recommend, peers.lenskit_pipeline(frame, K), n=N)
     theirs, their_heavy = _times(their_list, users), _times(their_list, [heavy])[0]
-    goal = "3x" if data == "20M" else ""
     with TemporaryDirectory() as folder:
         for method in TEXTBOOK:
             recommender.save(recommender.train(frame, method, K), Path(folder, method))
@@ -55,9 +54,9 @@ def _lists(data: str, frame: pd.DataFrame, _: list[Film]) -> Iterator[Row]:
             what = f"`model.recommend`, `{method}`, {data}"
             for name, share in (("median", 50), ("p99", 99)):
                 our_time, their_time = np.percentile([ours, theirs], share, axis=1)
-                yield _row(f"{what}, {name}", our_time, their_time, goal)
+                yield _row(f"{what}, {name}", our_time, their_time)
             our_heavy = _times(our_list, [ratings[heavy]])[0]
-            yield _row(f"{what}, {sizes[heavy]:,} ratings", our_heavy, their_heavy, "")
+            yield _row(f"{what}, {sizes[heavy]:,} ratings", our_heavy, their_heavy)
 
 
 def _check(model: Model, cases: list[tuple[dict[int, float], np.ndarray]]) -> None:
@@ -80,8 +79,8 @@ def _times(call: Callable[..., object], arguments: list) -> np.ndarray:
     return times.min(axis=0)
 
 
-def _row(what: str, ours: float, theirs: float, goal: str) -> Row:
-    return Row(what, duration(ours), f"LensKit {duration(theirs)}", f"{theirs / ours:.1f}x", goal)
+def _row(what: str, ours: float, theirs: float) -> Row:
+    return Row(what, duration(ours), f"LensKit {duration(theirs)}", f"{theirs / ours:.1f}x")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ class Row(NamedTuple):
     ours: str
     peer: str = ""
     ratio: str = ""
-    target: str = ""
 
 
 def duration(seconds: float) -> str:
@@ -27,8 +26,8 @@ def line(cells: Iterable[str]) -> str:
 
 
 def table(rows: Sequence[Row]) -> str:
-    """A column that no row uses is left out."""
-    header = Row("What", "Double Feature", "Compared with", "Ratio", "Goal")
+    """Return the rows as a Markdown table, without any column that they leave empty."""
+    header = Row("What", "Double Feature", "Compared with", "Ratio")
     columns = [
         (name, "---", *cells) for name, *cells in zip(header, *rows, strict=True) if any(cells)
     ]

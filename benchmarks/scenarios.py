@@ -48,13 +48,12 @@ def run(quick: bool) -> Iterator[Row]:
         for name, rules in SCENARIOS.items():
             client.api("PUT", f"service/scenarios/{name}/", rules)
         times = _median_times(client)
-    for name, goal in zip(SCENARIOS, ("1.5x at most", ""), strict=True):
+    for name in SCENARIOS:
         yield Row(
             f"A list of 10 from {size:,} items, {name.replace('-', ' ')}",
             duration(times[name]),
             f"No scenario {duration(times[''])}",
             f"{times[name] / times['']:.2f}x",
-            goal,
         )
 
 

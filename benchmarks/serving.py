@@ -52,7 +52,7 @@ class Visit:
         member.api("PUT", f"me/ratings/{film}/", {"stars": self.stars()})
 
     def fresh_lists(self) -> Iterator[Row]:
-        for member, goal in ((self.usual, "at most 5x; 10 ms"), (self.heavy, "50 ms")):
+        for member in (self.usual, self.heavy):
             times = [
                 (timed(self.rate, member), timed(member.get, FRESH), timed(member.get, "/healthz"))
                 for _ in range(200)
@@ -63,7 +63,6 @@ class Visit:
                 duration(fresh),
                 f"/healthz {duration(health)}",
                 f"{fresh / health:.1f}x as long",
-                goal,
             )
         yield Row("A rating through the API", duration(rating))
 
@@ -100,13 +99,11 @@ class Visit:
         )
         lists = ("movie", "rating", "rater", "job", "modelversion", "dataset")
         admin = ["/admin/", *(f"/admin/movies/{name}/" for name in lists)]
-        yield Row(
-            "Page: admin lists, slowest", duration(_slowest(self.usual, admin)), target="50 ms"
-        )
+        yield Row("Page: admin lists, slowest", duration(_slowest(self.usual, admin)))
 
     def _for_both(self, what: str, measure: Callable[[Client], float]) -> Row:
         times = " / ".join(duration(measure(member)) for member in (self.usual, self.heavy))
-        return Row(what, times, target="50 ms" if what.startswith("Page") else "")
+        return Row(what, times)
 
     def load(self) -> Iterator[Row]:
         with ThreadPoolExecutor(LOAD_CLIENTS) as pool:
@@ -136,8 +133,7 @@ class Visit:
         titles = [(film["title"], film["year"]) for film in self.films]
         for rows in (5000, 50_000):
             seconds = timed(self.usual.upload, "me/imports/", letterboxd_csv(titles, rows))
-            goal = "3 s" if rows == 5000 else ""
-            yield Row(f"API: preview an import of {rows:,} rows", duration(seconds), target=goal)
+            yield Row(f"API: preview an import of {rows:,} rows", duration(seconds))
         items = [{"id": f"i{i}", "title": f"Item {i}", "genres": ["Drama"]} for i in range(10_000)]
         rated = [{"user": f"u{i // 20}", "item": f"i{i}", "stars": 4} for i in range(10_000)]
         users = [f"u{i}" for i in range(100)]

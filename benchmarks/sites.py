@@ -28,9 +28,9 @@ def demo(quick: bool) -> Iterator[Row]:
             started = time.perf_counter()
             with host.serve():
                 yield Row(f"{start} start of `serve`", duration(time.perf_counter() - started))
-        yield _job(host, "Whole rebuild", "", "rebuild")
+        yield _job(host, "Whole rebuild", "rebuild")
         yield from _queries(host)
-        yield _job(host, "`evaluate`", "", "evaluate")
+        yield _job(host, "`evaluate`", "evaluate")
         with host.serve() as serve:
             yield from Visit(host, serve).fresh_lists()
 
@@ -39,7 +39,7 @@ def sqlite(quick: bool) -> Iterator[Row]:
     with _host() as host:
         yield from _load(host, 1_000_000 if quick else 20_000_000)
         yield from _queries(host)
-        yield _job(host, "`backup`", "", "backup", host.folder)
+        yield _job(host, "`backup`", "backup", host.folder)
         yield from _served(host)
 
 
@@ -56,8 +56,7 @@ def postgresql(quick: bool) -> Iterator[Row]:
 
 def huge(quick: bool) -> Iterator[Row]:
     with _host() as host:
-        for row in _load(host, 5_000_000 if quick else 100_000_000):
-            yield row._replace(target="")
+        yield from _load(host, 5_000_000 if quick else 100_000_000)
 
 
 @contextmanager
@@ -68,12 +67,12 @@ def _host(**variables: str) -> Iterator[Host]:
 
 def _load(host: Host, ratings: int) -> Iterator[Row]:
     command = ("import_dataset", folders.generated(ratings), "--no-rebuild")
-    yield _job(host, "`import_dataset`", "120 s, 1 GB", *command)
-    yield _job(host, "Whole rebuild: database to active model", "60 s, 3 GB", "rebuild")
+    yield _job(host, "`import_dataset`", *command)
+    yield _job(host, "Whole rebuild: database to active model", "rebuild")
 
 
-def _job(host: Host, what: str, goal: str, *arguments: object) -> Row:
-    """A command's time from start to finish, and its peak memory."""
+def _job(host: Host, what: str, *arguments: object) -> Row:
+    """Return a command's time from start to finish, and its peak memory."""
     started, peak = time.perf_counter(), 0
     command = host.start(*arguments)
     process = psutil.Process(command.popen.pid)
@@ -83,7 +82,7 @@ def _job(host: Host, what: str, goal: str, *arguments: object) -> Row:
         time.sleep(0.02)
     if command.popen.returncode:
         raise AssertionError(command.output)
-    return Row(what, f"{duration(time.perf_counter() - started)}, {size(peak)}", target=goal)
+    return Row(what, f"{duration(time.perf_counter() - started)}, {size(peak)}")
 
 
 def _queries(host: Host) -> Iterator[Row]:
@@ -94,7 +93,7 @@ def _queries(host: Host) -> Iterator[Row]:
         ("similar", "--items", first, "--method", "binary"),
     ]
     slowest = max(median_time(host.run, *command, runs=3) for command in commands)
-    yield Row("A query command, slowest of 3", duration(slowest), target="1 s")
+    yield Row("A query command, slowest of 3", duration(slowest))
 
 
 def _served(host: Host) -> Iterator[Row]:

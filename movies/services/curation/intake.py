@@ -132,21 +132,26 @@ def _find(described: Sequence[OutsideFilm]) -> tuple[list[int | None], list[list
     if not waiting:
         return ids, []
     groups = _same_films(described, waiting)
+    # Editions of one film may differ in title or year, and any of them may be the catalogue's.
+    editions = {
+        (place, title_key(described[at].title), described[at].year): described[at]
+        for place, group in enumerate(groups)
+        for at in reversed(group)
+    }
+    group_of = [place for place, _, _ in editions]
     sought = [
-        listing.of_outside(
-            described[group[0]], {name for at in group for name in described[at].ids}
-        )
-        for group in groups
+        listing.of_outside(film, {name for at in groups[place] for name in described[at].ids})
+        for place, film in zip(group_of, editions.values(), strict=True)
     ]
     nearby = listing.of_catalogue(_from_about([film.year for film in sought]))
     movie_ids, taken = list(nearby), set(ids)
     result = pairing.pair(sought, list(nearby.values()))
-    settled = set(result.doubtful)
-    for pair in result.pairs:
+    settled = {group_of[edition] for edition in result.doubtful}
+    for pair in sorted(result.pairs, key=lambda pair: pair.exact):  # so an exact one wins
         # A film that the source has by an id is not also one with a slightly different title.
         if pair.exact or movie_ids[pair.second] not in taken:
-            settled.add(pair.first)
-            for at in groups[pair.first]:
+            settled.add(group_of[pair.first])
+            for at in groups[group_of[pair.first]]:
                 ids[at] = movie_ids[pair.second]
     return ids, [group for place, group in enumerate(groups) if place not in settled]
 

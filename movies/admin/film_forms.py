@@ -69,7 +69,7 @@ class FilmForm(forms.ModelForm):
         fields = editing.FIELDS
         labels = {"plot_url": "The plot's page", "public_score": "Public score out of 10"}
         help_texts = {"plot_url": "The page that the plot is quoted from, if any, for its credit."}
-        widgets = {"plot": forms.Textarea({"rows": 5})}
+        widgets = {"plot": forms.Textarea({"rows": 5}), "public_votes": forms.NumberInput}
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """Plain SQL, for the paths where building ORM queries costs more than running them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -20,9 +20,9 @@ def execute(query: str, params: Sequence[object] = ()) -> None:
         cursor.execute(query, params)
 
 
-def places(values: Sequence[object]) -> str:
-    """Return the placeholders for these values, as in `IN (%s, %s)`."""
-    return ", ".join(["%s"] * len(values))
+def integers(values: Iterable[int]) -> str:
+    """Return integers as SQL text, in which they are safe and cost far less than as parameters."""
+    return ", ".join([f"{value:d}" for value in values])
 
 
 def execute_many(query: str, params: Sequence[Sequence[object]]) -> None:

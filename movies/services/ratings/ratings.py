@@ -155,9 +155,11 @@ def lock(rater_ids: Collection[int], movie_ids: Collection[int]) -> Locked:
 def _lock_raters(rater_ids: Collection[int]) -> dict[int, int]:
     """Lock those of the raters that exist, and return each one's data set."""
     dataset_of: dict[int, int] = {}
+    # In plain SQL, because every event passes here.
+    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     for batch in sql.batches(sorted(rater_ids)):
-        raters = Rater.objects.select_for_update(no_key=True).filter(pk__in=batch).order_by("pk")
-        dataset_of.update(raters.values_list("pk", "dataset_id"))
+        query = f"SELECT id, dataset_id FROM movies_rater WHERE id IN ({sql.integers(batch)})"
+        dataset_of.update(sql.rows(f"{query} ORDER BY id{lock}"))
     return dataset_of
 
 
@@ -167,9 +169,8 @@ def _hold_films(movie_ids: Iterable[int]) -> set[int]:
     shared_lock = " FOR KEY SHARE" if connection.features.has_select_for_update else ""
     held: set[int] = set()
     for batch in sql.batches(sorted(movie_ids)):
-        places = ", ".join(["%s"] * len(batch))
-        query = f"SELECT id FROM movies_movie WHERE id IN ({places}) ORDER BY id{shared_lock}"
-        held.update(movie_id for (movie_id,) in sql.rows(query, batch))
+        query = f"SELECT id FROM movies_movie WHERE id IN ({sql.integers(batch)}) ORDER BY id"
+        held.update(movie_id for (movie_id,) in sql.rows(query + shared_lock))
     return held
 
 

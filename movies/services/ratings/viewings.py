@@ -48,8 +48,7 @@ def percents(rater_ids: Sequence[int]) -> dict[int, dict[int, int | None]]:
     for batch in sql.batches(rater_ids):
         for rater, film, percent in sql.rows(
             "SELECT rater_id, movie_id, percent FROM movies_viewing"
-            f" WHERE rater_id IN ({sql.places(batch)}) ORDER BY at NULLS FIRST, id",
-            batch,
+            f" WHERE rater_id IN ({sql.integers(batch)}) ORDER BY at NULLS FIRST, id"
         ):
             percents_of[rater][film] = percent
     return percents_of
@@ -120,8 +119,7 @@ def _stored(pairs: Collection[Pair]) -> tuple[dict[Pair, int], dict[Pair, State]
     """Return the row ids and the states of those pairs that have a row."""
     id_of, state_of = {}, {}
     for batch in sql.batches(list(pairs), 500):
-        # Integers are safe in the text, where they cost far less than as parameters.
-        values = ", ".join([f"({rater:d}, {film:d})" for rater, film in batch])
+        values = ", ".join([f"({sql.integers(pair)})" for pair in batch])
         for row_id, rater, film, percent, *times in sql.rows(
             f"SELECT id, {', '.join(COLUMNS)} FROM (VALUES {values}) AS wanted"
             " JOIN movies_viewing ON rater_id = wanted.column1 AND movie_id = wanted.column2"
@@ -135,7 +133,7 @@ def _stored(pairs: Collection[Pair]) -> tuple[dict[Pair, int], dict[Pair, State]
 def _replace(old_ids: Sequence[int], states: Mapping[Pair, State], now: datetime) -> None:
     """Delete rows and write their successors, which in bulk is quicker than updating them."""
     for batch in sql.batches(old_ids):
-        sql.execute(f"DELETE FROM movies_viewing WHERE id IN ({sql.places(batch)})", batch)
+        sql.execute(f"DELETE FROM movies_viewing WHERE id IN ({sql.integers(batch)})")
     if states and (new_watches := insert(states, now)):
         _bring_rebuild_nearer(new_watches)
 

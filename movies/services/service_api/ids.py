@@ -67,12 +67,11 @@ def add_users(users: set[str]) -> dict[str, int]:
     rater_of = raters_of(users)
     if new := sorted(users - rater_of.keys()):
         dataset = raters.active_dataset(SERVICE)
-        sql.execute_many(
-            "INSERT INTO movies_rater (dataset_id, key, method) VALUES (%s, %s, '')"
-            " ON CONFLICT DO NOTHING",
-            [(dataset.pk, user) for user in new],
-        )
-        rater_of |= raters_of(new)
+        for batch in sql.batches(new, 1000):
+            values = ", ".join([f"({dataset.pk:d}, %s, '')"] * len(batch))
+            insert = f"INSERT INTO movies_rater (dataset_id, key, method) VALUES {values}"
+            rater_of.update(sql.rows(f"{insert} ON CONFLICT DO NOTHING RETURNING key, id", batch))
+        rater_of |= raters_of(users - rater_of.keys())  # those that another call added first
     return rater_of
 
 

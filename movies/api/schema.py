@@ -152,6 +152,8 @@ class Schema(AutoSchema):
 
     def _register(self, schemas: JsonSchemaValue) -> None:
         for name, schema in schemas.items():
+            # Generators name a class by its title, and pydantic gives every `Page[...]` the same.
+            schema["title"] = name
             component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)
             self.registry.register_on_missing(component)
             if self.registry[component].schema != schema:

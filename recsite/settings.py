@@ -36,7 +36,7 @@ if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$"]
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^metrics$"]
     SECURE_HSTS_SECONDS = env.int("RECSITE_HSTS_SECONDS", 30 * 24 * 3600)
     # Other sites may live under this name, so only the operator can decide for them.
     SECURE_HSTS_INCLUDE_SUBDOMAINS = env.bool("RECSITE_HSTS_SUBDOMAINS", False)

@@ -15,11 +15,11 @@ def test_the_api_page(demo_host):
     assert ids(answers[1]) == [ALIENS]
 
 
-def test_the_service_page_from_a_csv_to_the_first_list(make_host):
-    (_, start), (_, ratings), *rest = examples.blocks("service.md")
+def test_the_service_page_from_a_log_to_an_experiment(make_host):
+    (_, start), (_, log), *rest = examples.blocks("service.md")
     assert start == "RECSITE_API_ONLY=true double-feature serve\n"
     host = make_host(RECSITE_API_ONLY="true")
-    (host.folder / "ratings.csv").write_text(ratings)
+    (host.folder / "plays.csv").write_text(log)
     serve = host.serve()
     assert items(examples.run(rest, host, serve)[0]) == ["aliens"]
     assert (host.folder / "top.csv").read_text().startswith("user,rank,item,score,stars\nann,1,")

@@ -1,5 +1,6 @@
 """Starting an experiment, reading its results and stopping it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django import forms
@@ -129,7 +130,7 @@ class ExperimentAdmin(ReadOnlyAdmin):
         )
 
     def get_deleted_objects(
-        self, objs: QuerySet[Experiment] | list[Experiment], request: HttpRequest
+        self, objs: Iterable[Experiment], request: HttpRequest
     ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
         """Name only the experiments, and not each of their many participants."""
         names = [f"{experiment}, with its results" for experiment in objs]

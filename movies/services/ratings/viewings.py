@@ -80,7 +80,7 @@ def move(from_rater: int, to_rater: int) -> None:
     """Give one rater's viewings to another. The caller holds both, and the first one's films."""
     theirs = Viewing.objects.filter(rater=from_rater)
     rows = theirs.order_by("pk").values_list("movie", "percent", "at", "counted_at")
-    moved = {(to_rater, film): State(*state) for film, *state in rows}
+    moved = {(to_rater, film): State(percent, at, counted) for film, percent, at, counted in rows}
     id_of, before = _stored(moved)
     moved |= {pair: _combined(state, moved[pair]) for pair, state in before.items()}
     theirs.delete()

@@ -86,7 +86,7 @@ class FilmForm(forms.ModelForm):
     def _describe_stored_film(self) -> None:
         """Fill in what the model's own fields do not: the people, and each value's source."""
         stored = editing.values_of(self.instance)
-        self.initial |= {"shown": stored, **{role: stored[role] for role in ROLES}}
+        self.initial.update({role: stored[role] for role in ROLES}, shown=stored)
         by_staff = []
         for name, label in self.instance.fact_sources.items():
             if field := self.fields.get(name):

@@ -1,6 +1,7 @@
 """Adding, editing and deleting films and genres."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from django import forms
 from django.contrib import admin, messages
@@ -21,11 +22,16 @@ from movies.services.curation import adding, editing, merging
 from movies.services.lists import browsing
 from movies.services.lists.queries import Query
 
+if TYPE_CHECKING:
+    from django.contrib.admin.options import _FieldOpts
+    from django.utils.functional import _StrOrPromise
+
+    Fieldsets = list[tuple[_StrOrPromise | None, _FieldOpts]]
+
 SEARCH_RESULTS = 100
 
 # What a delete page shows: lines of text, counts by name, missing permissions, and what protects.
 Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
-Fieldsets = list[tuple[str | None, dict[str, list[str]]]]
 
 
 class ExternalIdInline(admin.TabularInline):
@@ -93,7 +99,7 @@ class FilmAdmin(LargeTableAdmin):
         by_match = Case(*(When(pk=id, then=place) for place, id in enumerate(ids)), default=0)
         return queryset.filter(pk__in=ids).order_by(by_match), False
 
-    def get_fieldsets(self, request: HttpRequest, obj: Movie | None = None) -> Fieldsets:
+    def get_fieldsets(self, request: HttpRequest, obj: Movie | None = None) -> "Fieldsets":
         if obj and not self.has_change_permission(request, obj):
             return [(None, {"fields": ["title", "year", "genres", "aliases", *facts.COLUMNS]})]
         facts_in_order = ["series", "language", "runtime", "age_rating", "plot", "plot_url"]

@@ -7,8 +7,8 @@ import orjson
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
@@ -152,8 +152,8 @@ class ScenarioAdmin(admin.ModelAdmin):
     def get_readonly_fields(self, request: HttpRequest, obj: Scenario | None = None) -> list[str]:
         return ["name", "state", "known_fields"] if obj else ["known_fields"]
 
-    def get_fields(self, request: HttpRequest, obj: Scenario | None = None) -> list[str]:
-        return ["name", *(["state"] if obj else []), *Rules.model_fields, "known_fields"]
+    def get_fields(self, request: HttpRequest, obj: Scenario | None = None) -> tuple[str, ...]:
+        return ("name", *(["state"] if obj else []), *Rules.model_fields, "known_fields")
 
     @admin.display(description="As last saved")
     def state(self, scenario: Scenario) -> str:
@@ -179,9 +179,11 @@ class ScenarioAdmin(admin.ModelAdmin):
         experiments = filter(None, map(scenarios.running_experiment, objs))
         return deleted, counts, lacking, [f"The running experiment {each}" for each in experiments]
 
-    def response_post_save_change(self, request: HttpRequest, obj: Scenario) -> HttpResponse:
+    def response_post_save_change(
+        self, request: HttpRequest, obj: Scenario
+    ) -> HttpResponseRedirect:
         if "_preview" in request.POST:
-            return redirect("admin:preview_scenario", obj.pk)
+            return HttpResponseRedirect(reverse("admin:preview_scenario", args=[obj.pk]))
         return super().response_post_save_change(request, obj)
 
     response_post_save_add = response_post_save_change

@@ -56,7 +56,7 @@ def merge(request: HttpRequest) -> HttpResponse:
     permissions.require(request.user, Action.CHANGE_FILMS)
     permissions.require(request.user, Action.DELETE_FILMS)
     if request.method == "POST":
-        choices = [value for name, value in request.POST.items() if name.startswith("keep-")]
+        choices = [request.POST.get(name, "") for name in request.POST if name.startswith("keep-")]
         for choice in choices:
             _merge_one(request, choice)
         return redirect(LIST_PAGE)

@@ -4,13 +4,14 @@ from functools import cache
 from typing import Literal
 
 from csp.decorators import csp_update
-from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import resolve
-from django.utils.encoding import escape_uri_path
+from django.utils.encoding import escape_uri_path, iri_to_uri
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiYamlRenderer
+from rest_framework.response import Response
 
 from movies.api.endpoint import Endpoint, operation
 from movies.errors import NotFound
@@ -45,13 +46,13 @@ class Schema(Open):
 class Unknown(Open):
     def http_method_not_allowed(
         self, request: HttpRequest, *args: object, **kwargs: object
-    ) -> HttpResponse:
+    ) -> Response:
         slashed = f"{request.path_info}/"
         if not request.path.endswith("/") and resolve(slashed).url_name != "api-unknown":
             # 308 has the client repeat its method and body.
             query = request.META.get("QUERY_STRING")
             address = f"{escape_uri_path(request.path)}/{'?' + query if query else ''}"
-            return HttpResponsePermanentRedirect(address, preserve_request=True)
+            return Response(status=308, headers={"Location": iri_to_uri(address)})
         raise NotFound(f"There is no such address. See {self.link('api-docs')}")
 
     http_method_names = []  # so that every method, OPTIONS too, ends in the one above

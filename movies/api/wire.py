@@ -33,7 +33,7 @@ class JsonParser(BaseParser):
         stream: IO[bytes],
         media_type: str | None = None,
         parser_context: Mapping[str, Request] | None = None,
-    ) -> object:
+    ) -> dict[str, object]:
         assert parser_context
         request = parser_context["request"]
         most = MAX_BULK_BODY_MB if allows(request, Action.SEND_IN_BULK) else MAX_BODY_MB

@@ -126,7 +126,7 @@ def _person_column(table: Table, title: str | None) -> str | None:
     if person := next(iter(_filled(table, "user", "rated by")), None):
         return person
     # Beside a column of titles, names that repeat are people's.
-    if title not in (None, "name") and table.has("name"):
+    if title and title != "name" and table.has("name"):
         names = table.sample("name")
         if len(set(names)) < min(len(names), len(set(table.sample(title)))):
             return "name"

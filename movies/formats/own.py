@@ -70,7 +70,7 @@ def write_json(history: History) -> bytes:
     films: dict[tuple[str, str], list[dict[str, Cell]]] = {}
     for entry in history.entries:
         facts = zip(_FIELDS, _facts(entry), strict=True)
-        film = {name: value for name, value in facts if value is not None}
+        film: dict[str, Cell] = {name: value for name, value in facts if value is not None}
         films.setdefault((entry.kind, entry.collection), []).append(film)
     document = {
         "format": FORMAT,

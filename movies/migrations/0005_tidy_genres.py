@@ -5,11 +5,12 @@ import secrets
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.models import Model
 
 
 def tidy_genres(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     database = editor.connection.alias
-    first_named = {}
+    first_named: dict[str, Model] = {}
     for genre in apps.get_model("movies", "Genre").objects.using(database).order_by("pk"):
         name = genre.name.casefold()
         if name == "imax":

@@ -42,7 +42,8 @@ class Basket:
     def query_string(self, others: QueryDict) -> str:
         params = QueryDict(mutable=True)
         params.update(self.params)
-        params.update(others)
+        for name, values in others.lists():
+            params.setlist(name, params.getlist(name) + values)
         return params.urlencode(safe=",")
 
     def links(self, movie_id: int, others: QueryDict) -> dict[str, str]:

@@ -74,7 +74,7 @@ def imdb_credit() -> str:
     """Return the line that IMDb's terms ask for, or "" if no film has IMDb's figures."""
     snapshot = snapshots.current()
     from_imdb = Movie.objects.filter(fact_sources__public_votes=Source.DATASET.label(IMDB))
-    has_figures = snapshot.crowd.public_scores.any() and snapshot.derive(
+    has_figures = bool(snapshot.crowd.public_scores.any()) and snapshot.derive(
         _has_imdb, from_imdb.exists
     )
     return releases.IMDB_CREDIT if has_figures else ""

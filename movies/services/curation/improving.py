@@ -22,6 +22,8 @@ COLUMNS = ("title", "year", "aliases", "tags", "fact_sources")
 # A title, a year or genres from these sources stand only until a better source gives its own.
 PROVISIONAL = (Source.MEDIA_SERVER, Source.MEMBER)
 
+_FIELDS = {column.name: column for column in Movie._meta.concrete_fields}
+
 
 @dataclass
 class Improvements:
@@ -63,7 +65,7 @@ def plan(
                 improvements.genres[movie.pk] = film.genres
             for name, value in _columns(movie, film, source, taken).items():
                 if value != getattr(movie, name):
-                    stored = Movie._meta.get_field(name).get_db_prep_save(value, connection)
+                    stored = _FIELDS[name].get_db_prep_save(value, connection)
                     improvements.cells[name].append((stored, movie.pk))
     return improvements
 

@@ -54,7 +54,8 @@ def printable(value: object, longest: int = MAX_ID_LENGTH) -> str:
     """Return the value if it is a short, printable string. Otherwise raise `ValueError`."""
     if isinstance(value, str) and 0 < len(value) <= longest and value.isprintable():
         return value
-    shown = {list: "a list", dict: "an object"}.get(type(value)) or repr(value)[:60]
+    containers: dict[type, str] = {list: "a list", dict: "an object"}
+    shown = containers.get(type(value)) or repr(value)[:60]
     raise ValueError(f"It must be a string of 1 to {longest} printable characters, not {shown}.")
 
 

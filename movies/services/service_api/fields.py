@@ -149,7 +149,9 @@ class Fields:
 
 
 def _as_list(value: Value) -> Sequence[Single]:
-    return value if isinstance(value, list) else [value]
+    if isinstance(value, list):
+        return value
+    return [value]
 
 
 _fields = PerProcess[Fields]()

@@ -175,8 +175,8 @@ def delete(items: Sequence[object]) -> Outcome:
     with transaction.atomic():
         film_of = ids.films_of(named)
         films.lock(list(film_of.values()))
-        for batch in sql.batches(list(film_of)):
-            outcome.changed += listed().filter(key__in=batch).delete()[0]
+        for keys in sql.batches(list(film_of)):
+            outcome.changed += listed().filter(key__in=keys).delete()[0]
         # A merged film can have a second id, and then only loses this one.
         orphans = set(film_of.values())
         for batch in sql.batches(list(orphans)):

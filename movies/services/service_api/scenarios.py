@@ -30,7 +30,7 @@ class Boost(Input):
     conditions: Annotated[FieldConditions, Field(min_length=1)]
     factor: float = Field(ge=0.001, le=1000)
     """Above 1 raises. It multiplies a positive score, and divides a negative one."""
-    name: str = Field("", max_length=100)
+    name: str = Field(default="", max_length=100)
     """What a score's parts call it. By default they spell out its conditions."""
 
 
@@ -43,7 +43,7 @@ class Pin(Input):
 class Promotion(Input):
     """Keeps a share of the places for some items. Give `items`, `conditions` or both."""
 
-    items: list[Id] = Field([], max_length=MAX_PROMOTED_ITEMS)
+    items: list[Id] = Field(default=[], max_length=MAX_PROMOTED_ITEMS)
     conditions: FieldConditions = []
     share: float = Field(ge=0.001, le=1)
 
@@ -85,12 +85,12 @@ class Rotation(Input):
 class Rules(Input):
     """All that a scenario says."""
 
-    description: str = Field("", max_length=200)
+    description: str = Field(default="", max_length=200)
     conditions: FieldConditions = []
-    boosts: list[Boost] = Field([], max_length=MAX_RULES)
-    pins: list[Pin] = Field([], max_length=MAX_PINS)
-    promotions: list[Promotion] = Field([], max_length=MAX_RULES)
-    variety: list[VarietyLimit] = Field([], max_length=MAX_RULES)
+    boosts: list[Boost] = Field(default=[], max_length=MAX_RULES)
+    pins: list[Pin] = Field(default=[], max_length=MAX_PINS)
+    promotions: list[Promotion] = Field(default=[], max_length=MAX_RULES)
+    variety: list[VarietyLimit] = Field(default=[], max_length=MAX_RULES)
     rotation: Rotation | None = None
 
     example = {

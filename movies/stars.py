@@ -23,7 +23,7 @@ def half_stars(stars: object) -> int:
 
 
 def from_scale(value: float, maximum: float) -> int:
-    """Half stars for a value out of `maximum`: rounded half up, and at least one."""
+    """Return the half stars for a value out of `maximum`, rounded half up and at least one."""
     if not 0 <= value <= maximum:
         raise InvalidInput(f"The rating {value:g} is outside the scale of 0 to {maximum:g}.")
     # The nudge keeps an exact half, such as 0.35 out of 1, from falling short in binary.
@@ -31,5 +31,5 @@ def from_scale(value: float, maximum: float) -> int:
 
 
 def on_scale(score: float) -> float | None:
-    """A prediction as it is drawn: clamped to the scale, or None for no answer."""
+    """Return a prediction as it is shown: clamped to the scale, or None if there is none."""
     return None if math.isnan(score) else min(5.0, max(0.5, float(score)))

@@ -24,7 +24,7 @@ def help_with_job(job_id: int) -> None:
 
 @setup_logging.connect
 def keep_django_logging(**_: object) -> None:
-    """Celery leaves the loggers alone once this signal has a receiver."""
+    """Do nothing. Celery leaves the loggers alone once this signal has a receiver."""
 
 
 @worker_ready.connect

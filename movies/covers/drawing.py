@@ -71,7 +71,10 @@ GRIM = {"horror", "crime", "thriller", "war", "film-noir"}
 
 @lru_cache(maxsize=4096)
 def cover(title: str, year: int | None, genres: tuple[str, ...]) -> str:
-    """An SVG element, two units wide for three high, with the title escaped."""
+    """Return a film's cover as an SVG element, two units wide for three high.
+
+    The title is escaped, so the result is safe to put into a page.
+    """
     chance = Random(f"{title} {year}")
     names = {name.casefold() for name in genres}
     genre = next((name for name in GENRES if name in names), "drama")
@@ -95,6 +98,7 @@ def cover(title: str, year: int | None, genres: tuple[str, ...]) -> str:
 
 
 def _motifs(title: str, genre: str, names: set[str]) -> list[Motif]:
+    """Return the pictures that suit a film: those that its title names, or else its genres'."""
     if named := [WORDS[word] for word in re.findall(r"\w+", title.lower()) if word in WORDS]:
         return named
     # The broad genres share their films, so that a shelf of thrillers is not all one picture.
@@ -105,6 +109,7 @@ def _motifs(title: str, genre: str, names: set[str]) -> list[Motif]:
 
 
 def _face(genre: str, era: int, cheerful: bool) -> lettering.Face:
+    """Return the typeface for a film of this genre and year."""
     if era < 1950 or genre in ("western", "fantasy"):
         return lettering.CLASSIC
     if genre == "sci-fi" and era >= 1965:

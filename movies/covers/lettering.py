@@ -18,6 +18,7 @@ class Face:
     capitals: bool = True
 
     def measure(self, line: str) -> float:
+        """Return an estimate of a line's width, in ems."""
         return sum(map(self._letter, line))
 
     def _letter(self, letter: str) -> float:
@@ -39,7 +40,7 @@ SMALL = Face("fine", 0.74, 9)
 
 
 def lettering(title: str, year: int | None, face: Face) -> str:
-    """SVG text. What follows a colon is set small, in the place of the year."""
+    """Return a title as SVG text. What follows a colon is set small, in the place of the year."""
     name, _, subtitle = title.partition(": ")
     name = name.removesuffix(" or")
     name = name.upper() if face.capitals else name
@@ -51,7 +52,7 @@ def lettering(title: str, year: int | None, face: Face) -> str:
 
 
 def _fit(name: str, face: Face, count: int) -> tuple[float, list[str]]:
-    """The most even break into at most `count` lines, and the size that it allows."""
+    """Return the largest type size that fits, and the title broken into at most `count` lines."""
     name = textwrap.shorten(name, 66, placeholder="…") if " " in name[:66] else name[:30]
     for width in range(max(1, len(name) // count), len(name) + 2):
         lines = textwrap.wrap(name, width, break_long_words=False) or [" "]

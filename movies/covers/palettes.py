@@ -19,6 +19,7 @@ def _colour(lightness: float, chroma: float, hue: float) -> str:
 
 
 def palette(hue: float, year: int, *, cheerful: bool, chance: Random) -> Palette:
+    """Return colours around a hue, in the manner of the posters of that year."""
     hue += chance.uniform(-22, 22)
     second = hue + chance.choice((-55, 45, 70, 170))
     paper, black = _colour(0.93, 0.03, 85), _colour(0.2, 0.03, hue)

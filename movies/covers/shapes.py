@@ -38,6 +38,7 @@ def dots(points: Iterable[Point], colour: str, size: float) -> str:
 
 
 def polar(x: float, y: float, radius: float, turns: float) -> Point:
+    """Return the point that lies `radius` from (x, y), at an angle given in whole turns."""
     return x + radius * math.cos(turns * math.tau), y + radius * math.sin(turns * math.tau)
 
 
@@ -47,7 +48,7 @@ def star(x: float, y: float, outer: float, inner: float, points: int) -> str:
 
 
 def figure(x: float, feet: float, height: float, fill: str) -> str:
-    """Someone standing, in a long coat."""
+    """Draw someone who stands in a long coat."""
     return (
         f'<path transform="translate({x:.0f} {feet:.0f}) scale({height / 40:.2f})" fill="{fill}"'
         ' d="M-4 0v-11h-3l1-17q0-4 6-4t6 4l1 17h-3v11h-3v-11h-2v11zM0-33a3.5 3.5 0 1 1 .1 0z"/>'

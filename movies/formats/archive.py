@@ -32,7 +32,7 @@ def is_zip(data: bytes) -> bool:
 
 
 def is_clutter(name: str) -> bool:
-    """Whether a file or folder of this name was added by a file manager or an office program."""
+    """Say whether a file manager or an office program added a file or folder of this name."""
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
@@ -103,11 +103,11 @@ class Archive:
         return PurePosixPath("xl/workbook.xml") in self._entries
 
     def size(self, path: PurePosixPath) -> int:
-        """The most bytes that a file can unpack to."""
+        """Return the most bytes that a file can unpack to."""
         return self._entries[path].file_size
 
     def open(self, path: PurePosixPath) -> IO[bytes]:
-        """A file as a stream, which may raise any of `DAMAGE`. Give every `read` a size."""
+        """Open a file as a stream, which may raise any of `DAMAGE`. Give every `read` a size."""
         return self._zip.open(self._entries[path])
 
     def read(self, path: PurePosixPath, at_most: int | None = None) -> bytes:

@@ -99,7 +99,7 @@ def recognise(table: Table, answers: Answers, *, alone: bool = True) -> Columns:
 
 
 def names_films(keys: Keys) -> bool:
-    """Whether a header has a column that could say which film a row is."""
+    """Say whether a header has a column that could tell which film a row is."""
     return not set(keys).isdisjoint([*_TITLES, *keys_of("imdb", "tmdb", "source id")])
 
 

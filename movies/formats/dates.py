@@ -24,7 +24,7 @@ class AmbiguousDates(InvalidInput):
 
 
 def date_order(texts: Iterable[str]) -> DateOrder | None:
-    """The order that a column's dates prove, or None if it makes no difference to any of them."""
+    """Return the order that a column's dates prove, or None if it changes none of them."""
     proven: dict[DateOrder, str] = {}
     doubtful = ""
     for text in texts:
@@ -49,7 +49,10 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
 
 
 def parse_date(text: str, order: DateOrder | None = None) -> datetime | None:
-    """A moment in UTC, or None if the text is not a whole date. `order` is from `date_order`."""
+    """Return the moment in UTC, or None if the text is not a whole date.
+
+    `order` is what `date_order` returned for the text's column.
+    """
     text = text.strip()
     if not text or len(text) > 64:
         return None

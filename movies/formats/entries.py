@@ -113,7 +113,7 @@ def which_kind(text: str) -> Question:
 
 
 def clean_title(text: str) -> str:
-    """One line of text that any database can store."""
+    """Return the text as one line that any database can store."""
     text = _UNSTORABLE.sub(" ", text[: 10 * limits.MAX_TITLE_LENGTH])
     return " ".join(text.split())[: limits.MAX_TITLE_LENGTH].rstrip()
 

@@ -14,7 +14,7 @@ _LIST_HEADER = Header(("Title",), last_line=0, known=0, present=False)
 
 
 def is_list(table: Table) -> bool:
-    """Whether a table is really lines of text, whose commas belong to the titles."""
+    """Say whether a table is really lines of text, whose commas belong to the titles."""
     if table.header.known > 1 or (table.header.known and sum(map(bool, table.header.names)) > 1):
         return False
     rows = table.rows[:200]
@@ -44,7 +44,7 @@ def _without_bullet(line: str) -> str:
 
 
 def _is_value(cell: str) -> bool:
-    """Whether a cell is a number, a date or an id. A year may be the end of a title."""
+    """Say whether a cell is a number, a date or an id. A year may be the end of a title."""
     if len(cell) == 4 and parse_year(cell):
         return False
     return bool(re.fullmatch(r"[\d .,:/%★½T+Z-]+", cell[:40]) or IMDB_ID.search(cell[:200]))

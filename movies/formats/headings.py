@@ -9,7 +9,7 @@ Keys = tuple[str, ...]
 
 
 def _keys(names: str, *endings: str) -> Keys:
-    """Each of the names with each of the endings, or as it is if there are none."""
+    """Return each of the names with each of the endings, or as it is if there are none."""
     return tuple(name + ending for name in names.split() for ending in endings or [""])
 
 
@@ -98,5 +98,5 @@ HEADINGS: dict[str, list[Keys]] = {
 
 
 def keys_of(*facts: str) -> Keys:
-    """Every heading of these facts, the surest first."""
+    """Return every heading of these facts, the surest first."""
     return tuple(chain.from_iterable(tier for fact in facts for tier in HEADINGS[fact]))

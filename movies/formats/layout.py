@@ -56,7 +56,7 @@ class Layout:
     decimal: str
 
     def open(self, stream: IO[bytes]) -> io.TextIOWrapper:
-        """A binary stream as text, read up to its first row of data."""
+        """Return a binary stream as text that starts at its first row of data."""
         text = io.TextIOWrapper(stream, encoding=self.encoding, newline="")
         for _ in range(self.header.last_line):
             text.readline()
@@ -64,17 +64,17 @@ class Layout:
 
 
 def column_key(name: str) -> str:
-    """One spelling for " Your Rating", "your_rating" and "YourRating"."""
+    """Return one spelling for " Your Rating", "your_rating" and "YourRating"."""
     return fold(name[:200]).replace(" ", "")
 
 
 def keys(names: str) -> tuple[str, ...]:
-    """The column keys of some one-word names."""
+    """Return the column keys of the names in a text, which has spaces between them."""
     return tuple(map(column_key, names.split()))
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """The text of a file and the name of its encoding."""
+    """Return the text of a file and the name of its encoding."""
     # By order, not by the library's guess at the language: titles come in all languages at once.
     readings = charset_normalizer.from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS)
     best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
@@ -84,7 +84,7 @@ def decode(data: bytes) -> tuple[str, str]:
 
 
 def sniff(sample: bytes, known: Container[str]) -> Layout:
-    """The layout of a file from its first `SAMPLE_BYTES`, or more. `known` holds column keys."""
+    """Work out a file's layout from its first `SAMPLE_BYTES`. `known` holds the keys sought."""
     if len(sample) >= SAMPLE_BYTES and (end := sample.rfind(b"\n")) > 0:
         # Cut at a line break and an even length, which splits no character in any encoding.
         sample = sample[: end + end % 2]
@@ -104,7 +104,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def read_records(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Record]:
-    """The rows that are not blank. A stray quote spoils its own line and no other."""
+    """Yield the rows that are not blank. A stray quote spoils its own line and no other."""
     read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     done, reread = start, 0
     while done < len(lines):
@@ -126,7 +126,7 @@ def read_records(lines: Sequence[str], separator: str, start: int = 0) -> Iterat
 
 
 def find_separator(lines: Sequence[str], known: Container[str]) -> tuple[str, Header]:
-    """The separator that shows the most known columns, or else the most columns."""
+    """Return the separator that gives the most known columns, or else the most, with its header."""
     headers = {}
     for separator in SEPARATORS:
         rows = list(islice(read_records(lines, separator), HEADER_SEARCH_ROWS))

@@ -37,6 +37,7 @@ class TooMuchForARequest(InvalidInput):
     """The file is within the limits so far, but a background job has to read it."""
 
     def __init__(self) -> None:
+        """Start with nothing spent. A data set's table gives `max_rows`, which lifts all limits."""
         super().__init__("The file is too long to read in one go. Split it into smaller ones.")
 
 

@@ -88,7 +88,7 @@ def write_json(history: History) -> bytes:
 
 
 def write_letterboxd(entries: Iterable[Entry]) -> tuple[bytes, str]:
-    """A CSV, or a ZIP of several if one would be too large for Letterboxd; and its extension."""
+    """Return a file for Letterboxd and its extension: a CSV or, if that is too large, a ZIP."""
     header, *lines = (
         line.encode()
         for line in _csv_lines(

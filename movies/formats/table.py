@@ -46,11 +46,11 @@ class Table:
         return next((key for key in keys if key in self.columns), None)
 
     def heading(self, key: str) -> str:
-        """A column's name as the file writes it."""
+        """Return a column's name as the file writes it."""
         return self.header.names[self.columns[key]]
 
     def cell(self, row: Record, key: str | None) -> str:
-        """A row's text in a column, which is empty if either is too short to have it."""
+        """Return a row's text in a column, or "" if the table or the row lacks that column."""
         index = self.columns.get(key or "")
         return row.cells[index] if index is not None and index < len(row.cells) else ""
 
@@ -58,7 +58,7 @@ class Table:
         return [self.cell(row, key) for row in self.rows]
 
     def sample(self, key: str) -> list[str]:
-        """The first cells of a column that hold something, cut short, to judge the column by."""
+        """Return the first filled cells of a column, cut short, to judge the column by."""
         return self._samples[self.columns[key]]
 
     @cached_property
@@ -71,7 +71,7 @@ class Table:
         return samples
 
     def overflows(self, row: Record) -> bool:
-        """Whether cells have moved, as they do after an unquoted "Godfather, The" or "4,5"."""
+        """Say whether cells have moved, as they do after an unquoted "Godfather, The" or "4,5"."""
         return any(row.cells[len(self.header.names) :])
 
 

@@ -25,13 +25,13 @@ def is_blank(text: str) -> bool:
 
 
 def parse_number(text: str) -> float | None:
-    """A small number, such as a rating: its comma or point is always the decimal mark."""
+    """Read a small number, such as a rating. Its comma or point is always the decimal mark."""
     text = text.strip().removeprefix("'").translate(_OTHER_SIGNS)
     return float(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
 
 
 def parse_whole(text: str) -> int | None:
-    """A year, id or count: "1999", "1999.0", "1,999" and "1 999" are the same."""
+    """Read a year, an id or a count. "1999", "1999.0", "1,999" and "1 999" are the same."""
     if (text := text.strip()).isdecimal() and len(text) <= 15:
         return int(text)
     if _GROUPED.fullmatch(text):
@@ -44,7 +44,7 @@ def parse_whole(text: str) -> int | None:
 
 
 def parse_year(text: str) -> int | None:
-    """The year of "1999", "1,999", "1999-2003" or a release date, if a film can be from it."""
+    """Return the year of "1999", "1,999", "1999-2003" or a date, if a film can be from it."""
     number = parse_whole(text)
     if number is None and (digits := _FOUR_DIGITS.search(text)):
         number = int(digits[0])
@@ -52,20 +52,20 @@ def parse_year(text: str) -> int | None:
 
 
 def parse_seconds(text: str) -> int | None:
-    """A length of time, written "1:42:05" or as a number of seconds."""
+    """Read a length of time that is written as "1:42:05" or as a number of seconds."""
     if clock := _CLOCK.fullmatch(text):
         return 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3])
     return parse_whole(text)
 
 
 def parse_imdb_id(text: str) -> str | None:
-    """The "tt0133093" of an id, a bare number or an IMDb address."""
+    """Return "tt0133093" for that id, for its bare number or for its address on IMDb."""
     number = int(match[1]) if (match := _ANY_IMDB_ID.search(text)) else parse_whole(text)
     return f"tt{number:07d}" if number and number > 0 else None
 
 
 def protect(text: str) -> str:
-    """Text for a CSV cell that a spreadsheet keeps as text. `unprotect` undoes it exactly."""
+    """Return text as a CSV cell that a spreadsheet keeps as text. `unprotect` undoes it."""
     return f"'{text}" if _NOT_TEXT_IN_A_SPREADSHEET.match(text) else text
 
 

@@ -180,7 +180,7 @@ def _local(name: str) -> str:
 
 
 def _is_text(element: _Element) -> bool:
-    """Whether this is part of a string, and not the guide to pronouncing it."""
+    """Say whether this is part of a string, and not the guide to pronouncing it."""
     return element.tag == "t" and element.parent != "rPh"
 
 

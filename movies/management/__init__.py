@@ -1,0 +1,1 @@
+"""The commands of `manage.py`. Start at `base`, which every one of them builds on."""

@@ -46,7 +46,7 @@ class SiteCommand(BaseCommand):
 
     @contextmanager
     def progress_bar(self, title: str) -> Iterator[tqdm]:
-        """A bar from 0 to 1 on standard error. Set `.n`, then call `.update(0)`."""
+        """Show a bar from 0 to 1 on standard error. To move it, set `.n` and call `.update(0)`."""
         with tqdm(
             desc=title,
             total=1,
@@ -62,7 +62,7 @@ class SiteCommand(BaseCommand):
         return self.watch(lambda show: queue.wait(job, show), title)
 
     def watch(self, work: Callable[[Callable[[Job], None]], Job], title: str) -> Job:
-        """Like `follow`, for work that is given the function to show its job with."""
+        """Run `work` with a progress bar, and return its job. `work` is told how to show it."""
         with self.progress_bar(title) as bar:
 
             def show(job: Job) -> None:

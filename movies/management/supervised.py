@@ -29,5 +29,5 @@ class SupervisedCommand(SiteCommand):
         )
 
     def let_children_log(self) -> None:
-        """Long-running processes say what they do; other commands give only warnings."""
+        """Have the long-running processes log what they do. Other commands log only warnings."""
         os.environ["RECSITE_LOG_LEVEL"] = os.environ.get("RECSITE_LOG_LEVEL") or "INFO"

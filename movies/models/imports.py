@@ -82,7 +82,7 @@ class RowQuerySet(models.QuerySet["ImportRow"]):
         return self.filter(wanted | ~models.Q(superseded="") if "skipped" in statuses else wanted)
 
     def waiting(self) -> "RowQuerySet":
-        """The rows of applied imports and of linked accounts that have no film yet."""
+        """Return the rows of applied imports and of linked accounts that have no film yet."""
         states = (Import.State.APPLIED, Import.State.LINKED)
         return self.filter(batch__state__in=states).with_status("ambiguous", "unmatched")
 
@@ -188,7 +188,7 @@ class ImportRow(ManyAtOnce):
 
 class ChangeQuerySet(models.QuerySet["ImportChange"]):
     def written(self) -> "ChangeQuerySet":
-        """The ratings, marks and collection entries that were written."""
+        """Return the ratings, marks and collection entries that were written."""
         return self.exclude(movie=None).exclude(kind=ImportChange.UNLISTED)
 
 

@@ -64,7 +64,7 @@ class Matcher:
         self._sources: dict[str, _Source] = {}
 
     def _source(self, name: str) -> _Source:
-        """Indexed on first use, since most files have no ids."""
+        """Return one source's ids. They are indexed on first use, since most files have none."""
         if name not in self._sources:
             owners = defaultdict(list)
             for film_id, source, key in self._keys:
@@ -162,7 +162,7 @@ class Matcher:
         return self._near.beginning_with(names[0], MAX_CANDIDATES) if names else []
 
     def _owners(self, ids: Mapping[str, str]) -> tuple[list[FilmTitles], str]:
-        """The films that hold the most trusted of these ids, and that id's source."""
+        """Return the films that hold the most trusted of these ids, and that id's source."""
         tried: dict[str, str] = {}
         for source in dict.fromkeys([*_TRUSTED_FIRST, *ids]):
             if source in ids:
@@ -176,6 +176,7 @@ class Matcher:
         return [], ""
 
     def _other_id(self, film: FilmTitles, ids: Mapping[str, str]) -> bool:
+        """Say whether the film has a different id from one of these ids' sources."""
         return any(
             film.id in self._source(source).identified
             and film.id not in self._source(source).owners.get(key, ())
@@ -189,7 +190,7 @@ class Matcher:
     def _attempts(
         self, names: Sequence[str], named: list[FilmTitles], year: int | None
     ) -> Iterator[tuple[list[FilmTitles], str]]:
-        """Sets of films that the names could mean, the surest first."""
+        """Yield sets of films that the names could mean, the surest first, each with a reason."""
         if not named:
             if year:
                 yield from ((films, _NEARLY) for films in self._near.attempts(names, year))
@@ -224,7 +225,7 @@ def _years_apart(film: FilmTitles, year: int | None) -> int:
 
 
 def _is_alike(names: Sequence[str], film: FilmTitles) -> bool:
-    """Whether one of the names is a title of this film with some words more, or a few slips."""
+    """Say whether one of the names is this film's title with some words more, or a few slips."""
     titles = [essential_words(title) for title in _spellings(film)]
     return any(
         set(words) <= set(title)
@@ -241,7 +242,7 @@ def _spellings(film: FilmTitles) -> set[str]:
 
 
 def _namesakes(names: Sequence[str], named: list[FilmTitles]) -> list[FilmTitles]:
-    """Films that differ by an article, where a film is called exactly this.
+    """Return the films that differ from the name by an article, if another has exactly that name.
 
     "Matrix" can only be short for The Matrix, but "Heat" is a title itself, so not The Heat.
     """

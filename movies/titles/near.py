@@ -50,7 +50,7 @@ class _Year:
 
 class NearTitles:
     def __init__(self, films: Iterable[FilmTitles], words_of: Mapping[str, str]) -> None:
-        """`words_of` has the essential words of each of their titles, with spaces between."""
+        """Index the films by year. `words_of` has each title's essential words, as one text."""
         self._words_of = words_of
         self._films: dict[int | None, list[FilmTitles]] = defaultdict(list)
         for film in films:
@@ -58,7 +58,7 @@ class NearTitles:
         self._years: dict[int, _Year] = {}
 
     def attempts(self, names: Sequence[str], year: int) -> Iterator[list[FilmTitles]]:
-        """Sets of that year's films which the names could mean, the surest first."""
+        """Yield sets of that year's films which the names could mean, the surest first."""
         index = self._year(year)
 
         def called(keys: Iterable[str]) -> list[FilmTitles]:
@@ -126,6 +126,7 @@ def _key(name: str) -> str:
 
 
 def _splits(name: str) -> list[tuple[str, str]]:
+    """Return the text before and after each break in a title, such as a colon or a dash."""
     return [
         (name[: cut.start()], name[cut.end() :])
         for cut in islice(_BREAK.finditer(name), MAX_BREAKS)
@@ -149,7 +150,7 @@ def _part_keys(name: str) -> list[str]:
 
 
 def _unnumbered(name: str) -> list[str]:
-    """A sequel's subtitle tells it apart, so its number may be left out."""
+    """Return a sequel's title without its number, if a subtitle tells it apart anyway."""
     return [
         f"{numbered[1]} {tail}"
         for head, tail in _splits(name)

@@ -102,7 +102,7 @@ def bare_series_name(name: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Lower-case ASCII words with single spaces: "Amélie & E.T.!" becomes "amelie and et"."""
+    """Return lower-case ASCII words with single spaces: "amelie and et" for "Amélie & E.T.!"."""
     plain = text if text.isascii() else anyascii(_RAISED_DIGITS.sub(r" \1 ", text))
     plain = plain.lower().replace("&", " and ")
     if "." in plain:
@@ -113,7 +113,7 @@ def fold(text: str) -> str:
 
 
 def essential_words(folded: str) -> list[str]:
-    """What two spellings of a title share: no first article, no "and", numbers as digits."""
+    """Return what spellings of a title share: no first article, no "and", and numbers as digits."""
     words = folded.split()
     if len(words) < 2:  # "Nine" is not "9"
         return words
@@ -135,12 +135,15 @@ def without_article(folded: str) -> str:
 
 
 def same_word(word: str) -> str:
-    """The usual form of a folded word: "two" and "ii" are "2"."""
+    """Return the usual form of a folded word, such as "2" for "two" and "ii"."""
     return _SAME_WORD.get(word) or word
 
 
 def title_key(name: str) -> str:
-    """Equal for "The Fantastic Four" and "Fantastic 4", and for "Spider-Man" and "Spiderman"."""
+    """Return a key that is equal for "The Fantastic Four" and "Fantastic 4".
+
+    It is also equal for "Spider-Man" and "Spiderman".
+    """
     return "".join(essential_words(fold(name)))
 
 

@@ -1,1 +1,1 @@
-"""The API for services: everything in their own user and item ids."""
+"""The API for services, in their own user and item ids. Start at `urls`."""

@@ -54,13 +54,13 @@ class FilmList:
         self._exact_ids = exact_ids
 
     def find(self, key: str) -> FilmRow | None:
-        """A spreadsheet may have dropped zeros or added marks in just one of the two files."""
+        """Return the film with this id, even if a spreadsheet has dropped zeros or added marks."""
         film = self._films.get(key)
         return film if film or self._exact_ids else self._by_number.get(_as_number(key))
 
     @cached_property
     def _by_number(self) -> dict[str, FilmRow | None]:
-        """Holds None where two films' ids come to the same number."""
+        """The films by the number that their id spells, with None where two spell the same."""
         films: dict[str, FilmRow | None] = {}
         for key, film in self._films.items():
             number = _as_number(key)

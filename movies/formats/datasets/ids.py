@@ -23,7 +23,10 @@ def clean_id(cell: str) -> str:
 
 
 def _has_lost_digits(key: str) -> bool:
-    """R writes 100000 as 1e+05, which is exact. A spreadsheet's 1.23457E+11 could be many ids."""
+    """Say whether an id has been rounded, as a spreadsheet's 1.23457E+11 has.
+
+    R writes 100000 as 1e+05, which is exact.
+    """
     number = _EXPONENT.fullmatch(key)
     return bool(number and number["decimals"] and len(number["decimals"]) < int(number["power"]))
 

@@ -2,5 +2,6 @@
 
 `sql` and `bulk_writer` run plain SQL where the ORM is too slow. `memo` keeps values in a process,
 and `caching` shares them between processes. `inputs` checks the names, choices and ids that people
-type, and `sent_forms` remembers which forms have been acted on. `web` calls outside hosts.
+type, and `records` the fields of an API call. `sent_forms` remembers which forms have been acted
+on. `web` calls outside hosts.
 """

@@ -106,7 +106,7 @@ class Catalogue:
 
     @cached_property
     def fingerprint(self) -> tuple[str, int]:
-        """Equal for two catalogues only if their positions mean the same films.
+        """A value that two catalogues share only if their positions mean the same films.
 
         The revision alone is not enough, since films can change while the catalogue is being read.
         """

@@ -178,7 +178,7 @@ def _move_ratings(twin: Movie, film: Movie) -> None:
 
 
 def _keep_for_undo(earlier: Rating, later: Rating) -> None:
-    """If an import wrote the rating that stays, let its undo bring back the one that gives way."""
+    """Let the undo of the import that wrote the later rating bring back the earlier one."""
     changes = ImportChange.objects.filter(batch__rater=later.rater_id, kind=ImportRow.Kind.RATING)
     wrote_earlier = changes.filter(movie=earlier.movie_id).values("batch")
     changes.filter(movie=later.movie_id, half_stars_before=None).exclude(

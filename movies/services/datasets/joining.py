@@ -226,7 +226,10 @@ class _Joiner:
         return sum(row.key in owners for row in self.rows) < WHOLE_CATALOGUE * len(owners)
 
     def _may_be_renumbered(self, row: FilmRow) -> bool:
-        """GroupLens gives a few films new ids. Two films seldom share a long title and a year."""
+        """Say whether this may be one of the few films to which GroupLens has given a new id.
+
+        That takes a long title, since two films seldom share one of those and a year.
+        """
         return self.source == MOVIELENS and is_distinctive(fold(row.title))
 
     def number_the_rest(self) -> None:

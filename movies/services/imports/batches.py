@@ -44,7 +44,10 @@ def get(rater: Rater, import_id: int) -> Import:
 
 @contextmanager
 def locked(batch: Import, *states: str) -> Iterator[None]:
-    """A transaction in which `batch` is current and nothing else writes its member's ratings."""
+    """Open a transaction in which `batch` is current and nothing else writes its member's data.
+
+    If `states` are given, it raises `Conflict` unless the import is in one of them.
+    """
     with transaction.atomic():
         list(Rater.objects.select_for_update(no_key=True).filter(pk=batch.rater_id))
         try:
@@ -62,11 +65,12 @@ def require(batch: Import, *states: str) -> None:
 
 
 def is_large(batch: Import) -> bool:
-    """Whether an import has more rows than a web request should work through."""
+    """Say whether an import has more rows than a web request should work through."""
     return batch.rows.filter(number=limits.REQUEST_ROWS + 1).exists()
 
 
 def leave_to_job(batch: Import, step: Literal["read", "apply", "undo"]) -> None:
+    """Queue a job for one step of an import that is too long for a web request."""
     # The job clears this, so it is what the member reads if the job never gets to its end.
     batch.problem = f"The attempt to {step} it was cut short, and changed nothing. Try again."
     batch.save(update_fields=["problem"])
@@ -75,7 +79,7 @@ def leave_to_job(batch: Import, step: Literal["read", "apply", "undo"]) -> None:
 
 
 def is_busy(batch: Import) -> bool:
-    """Whether a job is reading, applying or undoing this import, or is about to."""
+    """Say whether a job is reading, applying or undoing this import, or is about to."""
     return Job.objects.filter(key=_job_key(batch), state__in=Job.LIVE).exists()
 
 

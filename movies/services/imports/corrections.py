@@ -100,7 +100,10 @@ def _remember(batch: Import, row: ImportRow, movie_id: int | None) -> None:
 
 
 def _follows(row: ImportRow, chosen: ImportRow) -> bool:
-    """One answer settles a film's other rows, but a second rating may be a namesake's."""
+    """Say whether the choice for one row settles this row too.
+
+    It settles a film's other rows, except a second rating, which may be a namesake's.
+    """
     return (
         row.kind != ImportRow.Kind.RATING
         and (row.match, row.movie_id) == (chosen.match, chosen.movie_id)

@@ -31,7 +31,7 @@ class Account:
         return private
 
     def dealt_with_after(self, film: int, moment: datetime | None) -> bool:
-        """Whether a film was rated, seen or hidden after a moment, or ever if that is None."""
+        """Say whether a film was rated, seen or hidden after a moment, or ever if that is None."""
         dates = [self.marks[key] for key in (("seen", film), ("hidden", film)) if key in self.marks]
         rating = self.ratings.get(film)
         if moment is None:
@@ -108,6 +108,7 @@ def _effect_on_rating(batch: Import, row: ImportRow, rated_at: datetime | None) 
 
 
 def _is_there(batch: Import, row: ImportRow, film: int, account: Account) -> bool:
+    """Say whether the account already holds what a row says."""
     if row.kind == "collection":
         names = (row.collection, account.private_name(row.collection))
         return any((name, film) in account.collected for name in names)
@@ -119,7 +120,7 @@ def _is_there(batch: Import, row: ImportRow, film: int, account: Account) -> boo
 
 
 def _is_outdated(batch: Import, row: ImportRow, film: int, account: Account) -> bool:
-    """Whether a watchlist row is older than the member's rating or viewing of its film."""
+    """Say whether a watchlist row is older than the member's rating or viewing of its film."""
     # An own export may hold both, and its rating may have been written just before this row.
     is_restoring = batch.source == own.SOURCE and batch.applied_at is not None
     return not is_restoring and account.dealt_with_after(film, row.at)

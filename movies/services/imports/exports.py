@@ -31,7 +31,7 @@ class Export:
 
     @property
     def headers(self) -> dict[str, str]:
-        """For sending it as a download."""
+        """The headers that send it as a download."""
         disposition = f'attachment; filename="{self.filename}"'
         return {"Content-Type": self.content_type, "Content-Disposition": disposition}
 
@@ -48,6 +48,7 @@ def export(rater: Rater, format: str) -> Export:
 
 
 def history_of(rater: Rater) -> History:
+    """Return all that a member has, in the form in which an import reads it."""
     return History(
         own.SOURCE,
         [*_in_account(rater), *_waiting(rater)],
@@ -83,7 +84,7 @@ def _in_account(rater: Rater) -> Iterator[Entry]:
 
 
 def _waiting(rater: Rater) -> Iterator[Entry]:
-    """Imported rows that have no film yet are the member's too."""
+    """Yield the imported rows that have no film yet, since they are the member's too."""
     waiting = ImportRow.objects.waiting().filter(batch__rater=rater).order_by("batch_id", "number")
     distinct = {
         (row.kind, row.collection, row.half_stars, row.at, identity(row)): row for row in waiting
@@ -103,7 +104,7 @@ def _waiting(rater: Rater) -> Iterator[Entry]:
 
 
 def _for_letterboxd(entries: list[Entry]) -> list[Entry]:
-    """Letterboxd takes every row as watched, so only rated and seen films go, each once."""
+    """Return each rated or seen film once, because Letterboxd takes every row as watched."""
     rated = {(e.film_id, e.title, e.year) for e in entries if e.kind == "rating"}
     return [
         e

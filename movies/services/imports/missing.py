@@ -33,7 +33,7 @@ class Missing:
 
     @property
     def name(self) -> str:
-        """A row may have nothing but an id."""
+        """The title or, since a row may have nothing else, an id."""
         return self.title or self.ids.get("imdb") or f"TMDB film {self.ids['tmdb']}"
 
     @property

@@ -61,7 +61,7 @@ def run(attempt: Run) -> JsonObject:
 
 
 def start_if_due() -> None:
-    """Queue the job if the catalogue has changed since an import was matched. An upkeep step."""
+    """Queue the job if the catalogue has changed since an import was matched."""
     if _stale().exists() and not queue.is_resting(KIND):
         queue.enqueue(KIND, automatic=True)
 
@@ -92,7 +92,7 @@ def _stale() -> QuerySet[Import]:
 
 
 def _unsettled(batch: Import) -> QuerySet[ImportRow]:
-    """Rows without a film, or whose film is gone. In a preview, a near match may improve too."""
+    """Return the rows whose match may change: those without a film, and a preview's near ones."""
     open_to_change = Q(movie=None)
     if batch.state == Import.State.PREVIEW:
         open_to_change |= Q(exact=False)

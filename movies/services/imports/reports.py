@@ -90,7 +90,7 @@ def summary_of(rows: Iterable[ImportRow]) -> Summary:
 
 
 def select(batch: Import, view: str = "") -> QuerySet[ImportRow]:
-    """The rows of one of `VIEWS`, or all, in the file's order."""
+    """Return the rows of one of `VIEWS`, or else all rows, in the file's order."""
     if view == "changes":
         return batch.rows.filter(effect__in=[Effect.REPLACES, Effect.KEPT])
     if view == "near":
@@ -105,6 +105,7 @@ def select(batch: Import, view: str = "") -> QuerySet[ImportRow]:
 
 
 def lines(rows: Sequence[ImportRow]) -> list[Line]:
+    """Return each row with its film and its candidates, as far as the catalogue has them."""
     catalogue = snapshots.current().catalogue
     ids = list({id for row in rows for id in (row.film_id, *row.candidates) if id is not None})
     positions = catalogue.positions(ids).tolist()

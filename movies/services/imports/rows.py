@@ -109,7 +109,7 @@ def supersede(batch: Import, rows: Sequence[ImportRow]) -> None:
 def _seen_since(
     listed: list[ImportRow], film: object, groups: dict[tuple[str, str, object], list[ImportRow]]
 ) -> bool:
-    """Whether the file rates, sees or hides a film, unless it was listed after that."""
+    """Say whether the file rates, sees or hides a film, and does not list it after that."""
     seen = [
         row for kind in ("rating", "watched", "hidden") for row in groups.get((kind, "", film), ())
     ]
@@ -118,7 +118,7 @@ def _seen_since(
 
 
 def _release_lookalikes(group: list[ImportRow]) -> None:
-    """Beside a row that is surely this film, one that is only like it is some other film."""
+    """Unmatch the rows that are only like this film, if another row is surely the film."""
     sure = next((row for row in group if row.exact), None)
     for row in group:
         if sure and sure.title and not row.exact and row.movie_id is not None:
@@ -129,7 +129,7 @@ def _release_lookalikes(group: list[ImportRow]) -> None:
 
 
 def _doubt_namesakes(group: list[ImportRow]) -> None:
-    """Where rows for one film may be of different films, leave the choice to the member."""
+    """Leave the choice to the member where the rows for one film may be of different films."""
     keys: dict[str, set[str]] = defaultdict(set)
     for row in group:
         for source, key in row.ids.items():

@@ -30,7 +30,7 @@ def insert(records: Sequence[models.Model]) -> None:
 
 @contextmanager
 def saving(rows: Sequence[ImportRow], names: Sequence[str] = (*MATCH, *EFFECT)) -> Iterator[None]:
-    """Afterwards, save the rows in which any of these fields has been given another value."""
+    """Save, when the block ends, the rows in which it has changed any of these fields."""
     state = attrgetter(*names)
     before = list(map(state, rows))
     yield

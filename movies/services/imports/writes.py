@@ -125,7 +125,7 @@ def _mark(rater_id: int, kind: str, change: ImportChange) -> Mark:
 
 
 def _stands(change: ImportChange, account: Account) -> bool:
-    """Whether the account still holds what this change wrote."""
+    """Say whether the account still holds what this change wrote."""
     if change.kind == Kind.RATING:
         return account.ratings.get(_film(change)) == (change.half_stars, change.at)
     if change.kind in MARKS:
@@ -134,7 +134,10 @@ def _stands(change: ImportChange, account: Account) -> bool:
 
 
 def _hand_on(undone: list[ImportChange], everything: QuerySet[ImportChange]) -> None:
-    """Where a later import replaced an undone rating, its own undo must not bring that back."""
+    """Give later imports the value from before each undone rating that they replaced.
+
+    Otherwise their own undo would bring the undone rating back.
+    """
     by_result = {(c.movie_id, c.half_stars, c.at): c for c in undone}
     heirs = []
     for later in everything.exclude(half_stars_before=None):

@@ -67,6 +67,7 @@ def in_order(movie_ids: Sequence[int], query: Query) -> FilmPage:
 
 
 def page(snapshot: Snapshot, positions: np.ndarray, query: Query) -> FilmPage:
+    """Return the query's page of the films at these catalogue positions."""
     films = [snapshot.catalogue.at(at) for at in positions[query.offset : query.end].tolist()]
     return FilmPage(films, len(positions), len(positions) > query.end)
 

@@ -27,7 +27,7 @@ class Changes:
 
 
 def between(before: Taste, after: Taste, query: Query) -> Changes:
-    """Compare the first `query.n` films for two tastes."""
+    """Return the films that came into, rose in and left the first `query.n` as a taste changed."""
     snapshot, query = snapshots.current(), replace(query, offset=0)
     old, new = (
         [entry.film for entry in recommending.recommend(taste, query, snapshot).entries]

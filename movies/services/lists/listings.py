@@ -114,6 +114,7 @@ def entries(
     picks: Sequence[recommender.Pick | None],
     neighbors_used: int | None = None,
 ) -> list[Entry]:
+    """Return an entry for each film and its pick, with the stars that the taste predicts."""
     catalogue = snapshot.catalogue
     stars = predicted_stars(snapshot, taste, movie_ids, method, neighbors_used)
     return [

@@ -42,6 +42,7 @@ class RatedPage:
 def page(
     rater: Rater, query: Query, *, sort: str = "recent", text: str = "", stars: object = None
 ) -> RatedPage:
+    """Return what `select` does for a member, with each film's stars and date."""
     taste = tastes.of(rater)
     found = select(taste, query, sort=sort, text=text, stars=stars)
     when = dates(rater, [film.id for film in found.films])
@@ -52,6 +53,7 @@ def page(
 def select(
     taste: Taste, query: Query, *, sort: str = "recent", text: str = "", stars: object = None
 ) -> FilmPage:
+    """Return a page of the rated films, narrowed by a search or by stars if those are given."""
     check_choice("sort", sort, SORTS)
     snapshot, given = snapshots.current(), taste.ratings
     ids = list(reversed(list(given)))

@@ -57,7 +57,10 @@ def _varied(
     beside: list[CatalogueFilm],
     n: int,
 ) -> list[CatalogueFilm]:
-    """Return the most appealing films, each marked down for what it shares with those before."""
+    """Return the `n` most appealing films, each marked down for what it shares with earlier ones.
+
+    The films in `beside` are on offer already, so they count as earlier and are not chosen.
+    """
     left = np.array([film not in beside for film in films], bool)
     films = films + beside
     names = sorted({name for film in films for name in film.genres})

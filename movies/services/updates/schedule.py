@@ -75,7 +75,7 @@ def next_time() -> datetime | None:
 
 
 def start_if_due() -> None:
-    """Queue the weekly update, or another try at one that failed. An upkeep step."""
+    """Queue the weekly update, or another try at one that failed. This is an upkeep step."""
     due_at = next_time()
     if due_at and due_at <= timezone.now():
         last = latest()

@@ -1,5 +1,6 @@
 """Whether a service's lists are used.
 
-`shown` logs each list and the events that carry its id, and `tallies` adds them up. `reports`
-gives the totals by scenario and day, and `experiments` compares two arms.
+Start at `shown`, which logs each list. `tallies` credits events to the lists and adds both up, and
+`reports` gives the totals by scenario and day. `arms` splits the users of an experiment, and
+`experiments` compares the two halves.
 """

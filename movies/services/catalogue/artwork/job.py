@@ -66,6 +66,7 @@ def _ask(client: tmdb.Client, film: FilmTitles, ids: dict[str, str]) -> Answer:
 
 
 def _save(answers: dict[int, Answer]) -> int:
+    """Store the answers, and return for how many films TMDB gave one."""
     now = timezone.now()
     with transaction.atomic():
         still_here = Movie.objects.select_for_update(no_key=True).filter(pk__in=answers)

@@ -14,6 +14,7 @@ KIND = "artwork"
 
 
 def start_if_due() -> Job | None:
+    """Queue the job if some film needs artwork, and no other job is waiting."""
     if not settings.TMDB_KEY or others_are_waiting() or queue.is_resting(KIND):
         return None
     last, now = Job.objects.filter(kind=KIND).first(), timezone.now()
@@ -33,7 +34,7 @@ def others_are_waiting() -> bool:
 
 
 def due(snapshot: snapshots.Snapshot) -> list[int]:
-    """The films to ask about, the best known first."""
+    """Return the ids of the films to ask about, the best known first."""
     settled = Artwork.objects.filter(due_at__gt=timezone.now()).values_list("pk", flat=True)
     by_fame = snapshot.catalogue.ids[snapshot.crowd.by_fame]
     return by_fame[~np.isin(by_fame, list(settled))].tolist()

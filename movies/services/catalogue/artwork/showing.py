@@ -33,7 +33,7 @@ class Notice:
 
 
 def for_films(movie_ids: Iterable[int]) -> dict[int, Art]:
-    """Films with neither a poster nor a plot are left out."""
+    """Return the artwork by film id, leaving out the films with neither a poster nor a plot."""
     if not settings.TMDB_KEY:
         return {}
     oldest = connection.ops.adapt_datetimefield_value(timezone.now() - EXPIRES_AFTER)
@@ -50,7 +50,7 @@ def for_films(movie_ids: Iterable[int]) -> dict[int, Art]:
 
 
 def notice() -> Notice | None:
-    """The credit that TMDB's terms require wherever its artwork may appear."""
+    """Return the credit that TMDB's terms require wherever its artwork may appear."""
     return Notice(settings.TMDB_LOGO_URL) if settings.TMDB_KEY else None
 
 

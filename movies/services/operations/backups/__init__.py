@@ -1,1 +1,1 @@
-"""Backups of a SQLite site, and restoring one into SQLite or PostgreSQL."""
+"""Backups of a SQLite site. `files` writes and restores them, and `moving` fills PostgreSQL."""

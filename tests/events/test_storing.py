@@ -144,6 +144,7 @@ def test_single_events_use_a_tenth_of_the_rate_limit(stocked, settings, monkeypa
         ("user;item;Event;Progress\nu;A;Played;0,5\nu;B;View;\nu;C;play;\n", [], [50, None, 100]),
         ("user,item,progress\nu,A,1\nu,B,35\nu,C,100\n", [], [1, 35, 100]),
         ("user,item,progress\nu,A,1%\nu,B,1\nu,C,35 %\n", [], [1, 100, 35]),
+        ("user,item,progress\nu,A,1\nu,B,0.5\nu,C,0\nTotal,,1.5\n", [], [100, 50, 0]),
         ("user,item\nu,A\nu,B\nu,C\n", ["--scale", "plays"], [100, 100, 100]),
     ],
 )

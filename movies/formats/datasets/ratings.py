@@ -98,7 +98,11 @@ class _Reader:
         rows["film"] = self.keys.of(self._film_ids(block))
         if "rating" in block:
             rows["value"] = self.values.of(block["rating"])
-        rows["percent"] = self.progress.percents(block["progress"]) if "progress" in block else 100
+        rows["percent"] = 100
+        if "progress" in block:
+            # A row of totals is skipped below, and must not settle the column's scale.
+            named = (rows["user"] >= 0) & (rows["film"] >= 0)
+            rows["percent"][named] = self.progress.percents(block["progress"][named])
         good = np.ones(len(block), bool)
         for cause, bad, fact in (
             ("more cells than columns", _where(block[OVERFLOW], str.strip), OVERFLOW),

@@ -66,9 +66,9 @@ def add_users(users: set[str]) -> dict[str, int]:
     """Return every user's rater, made where there is none."""
     rater_of = raters_of(users)
     if new := sorted(users - rater_of.keys()):
-        dataset = raters.active_dataset(SERVICE)
+        dataset_id = _dataset_id()
         for batch in sql.batches(new, 1000):
-            values = ", ".join([f"({dataset.pk:d}, %s, '')"] * len(batch))
+            values = ", ".join([f"({dataset_id:d}, %s, '')"] * len(batch))
             insert = f"INSERT INTO movies_rater (dataset_id, key, method) VALUES {values}"
             rater_of.update(sql.rows(f"{insert} ON CONFLICT DO NOTHING RETURNING key, id", batch))
         rater_of |= raters_of(users - rater_of.keys())  # those that another call added first
@@ -85,6 +85,12 @@ def hold(
         {user: rater for user, rater in rater_of.items() if rater in locked.dataset_of},
         {item: film for item, film in films_of(film_of).items() if film == film_of[item]},
     )
+
+
+def _dataset_id() -> int:
+    """Return the id of the service's data set. The ORM would slow each user's first event."""
+    rows = sql.rows("SELECT id FROM movies_dataset WHERE name = %s AND state = 'active'", [SERVICE])
+    return rows[0][0] if rows else raters.active_dataset(SERVICE).pk
 
 
 def _by_key(query: str, keys: Iterable[str]) -> dict[str, int]:

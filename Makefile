@@ -4,16 +4,21 @@ BIN = $(VENV)/bin
 # The benchmark's peers are large and pin other versions, so they get their own environment.
 BENCH_VENV ?= .venv-bench
 
+# Tests run side by side, so each keeps its arithmetic to one thread.
+PYTEST = OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest
+# One more than the cores, since tests with real processes spend much of their time waiting.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count(), 7) + 1)')
+
 .PHONY: run test quick lint format bench requirements
 
 run: $(VENV)/installed
 	@exec $(BIN)/python manage.py serve $(call given,HOST,--host) $(call given,PORT,--port) $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) -n $(WORKERS) $(ARGS)
 
 quick: $(VENV)/installed-dev
-	$(BIN)/python -m pytest -m "not slow" $(ARGS)
+	$(PYTEST) -n auto -m "not slow" $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

@@ -28,15 +28,22 @@ class SmallSite:
 
 
 @pytest.fixture(scope="session")
-def small_site(tmp_path_factory):
+def small_site(prepare_once):
     """A slice of the demo data that builds in a moment, with 32 members and one of staff."""
-    demo, folder = PROJECT / "movies" / "demo", tmp_path_factory.mktemp("films")
+    demo = PROJECT / "movies" / "demo"
     ratings, films = (pd.read_csv(demo / f"{name}.csv.xz") for name in ("ratings", "movies"))
     top = ratings.movieId.value_counts().index[:300]
     ratings = ratings[ratings.movieId.isin(top)]
-    ratings[ratings.userId <= 150].to_csv(folder / "ratings.csv", index=False)
-    films[films.movieId.isin(top)].to_csv(folder / "movies.csv", index=False)
-    host = Host(tmp_path_factory.mktemp("small"))
-    host.run("import_dataset", folder, "--name", "small")
-    ratings[ratings.userId.between(151, 300)].to_csv(folder / "ratings.csv", index=False)
-    return SmallSite(host, folder, top.tolist(), json.loads(host.python(KEYS)))
+
+    def fill(host):
+        folder = host.folder / "films"
+        folder.mkdir(exist_ok=True)
+        films[films.movieId.isin(top)].to_csv(folder / "movies.csv", index=False)
+        ratings[ratings.userId <= 150].to_csv(folder / "ratings.csv", index=False)
+        host.run("import_dataset", folder, "--name", "small")
+        ratings[ratings.userId.between(151, 300)].to_csv(folder / "ratings.csv", index=False)
+        (host.folder / "keys.json").write_text(host.python(KEYS))
+
+    host = prepare_once("small", fill)
+    keys = json.loads((host.folder / "keys.json").read_text())
+    return SmallSite(host, host.folder / "films", top.tolist(), keys)

@@ -1,8 +1,11 @@
 """Fixtures for tests with real processes, and the options that CI uses."""
 
+import os
+from collections import Counter
 from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 
 from tests.support import browsers, servers
 from tests.support.hosts import Host
@@ -20,8 +23,16 @@ def pytest_collection_modifyitems(items):
         fixtures = set(item.fixturenames)
         if fixtures & REAL_PROCESSES:
             item.add_marker("slow")
+            item.add_marker("processes")
         if fixtures & {"db", "transactional_db"} or item.get_closest_marker("django_db"):
             item.add_marker("database")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session):
+    # The slow files start first, so that no worker is left alone with one at the end.
+    slow_tests = Counter(item.path for item in session.items if item.get_closest_marker("slow"))
+    session.items.sort(key=lambda item: (-slow_tests[item.path], item.path))
 
 
 def _refuse_skip(report, config):
@@ -56,11 +67,27 @@ def make_host(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def demo_data(tmp_path_factory):
+def prepare_once(tmp_path_factory):
+    """Return a named host that `fill` has prepared. All of a run's workers share that work."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
+
+    def prepare(name, fill):
+        host, done = Host(folder / name), folder / f"{name}.done"
+        with FileLock(folder / f"{name}.lock"):
+            if not done.exists():
+                fill(host)
+                done.touch()
+        return host
+
+    return prepare
+
+
+@pytest.fixture(scope="session")
+def demo_data(prepare_once):
     """A host with the demo data and its model. Only for `Host.copy_of`."""
-    host = Host(tmp_path_factory.mktemp("demo"))
-    host.run("import_dataset", "demo")
-    return host
+    return prepare_once("demo", lambda host: host.run("import_dataset", "demo"))
 
 
 @pytest.fixture

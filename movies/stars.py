@@ -14,8 +14,8 @@ THUMB_DOWN = 2
 def half_stars(stars: object) -> int:
     """Turn stars as a person gives them, a number or its text, into half stars."""
     try:
-        doubled = math.nan if isinstance(stars, bool) else float(stars) * 2  # type: ignore[arg-type]
-    except (TypeError, ValueError, OverflowError):
+        doubled = float(str(stars)) * 2  # by way of text, so that True is no number
+    except ValueError:
         doubled = math.nan
     if doubled not in HALF_STARS:
         raise InvalidInput(f"Stars must be 0.5 to 5 in steps of 0.5, not {str(stars)[:40]!r}.")

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import Deletion, ReadOnlyAdmin
 from movies.errors import Conflict
 from movies.models import Invitation
 from movies.services.accounts import accounts, invitations, passwords, permissions
@@ -90,9 +90,7 @@ class UserAdmin(auth_admin.UserAdmin):
         note = "A link for choosing a new password works once, for a day."
         return _show_links(request, paths, note) if paths else None
 
-    def get_deleted_objects(
-        self, objs: Iterable[User], request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Iterable[User], request: HttpRequest) -> Deletion:
         # Django would list every rating, which is private, and refuse over the protected rater.
         names = [f"{user}, with their ratings, lists and keys" for user in objs]
         forbidden = {

@@ -1,17 +1,34 @@
-"""What the admin's lists share: they stay quick at millions of rows."""
+"""What the admin's pages share. Its lists stay quick at millions of rows."""
 
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
 
+from movies.errors import UserError
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
 
 admin.site.site_header = admin.site.site_title = "Double Feature"
 admin.site.index_title = "Administration"
+
+# What a delete page shows: lines of text, counts by name, missing permissions, and what protects.
+Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
+
+
+def render_page(
+    request: HttpRequest, template: str, context: Mapping[str, object], status: int = 200
+) -> HttpResponse:
+    """Return a page inside the admin's frame. The context gives its `title`."""
+    frame = admin.site.each_context(request)
+    return TemplateResponse(request, template, {**frame, **context}, status=status)
 
 
 class CappedPaginator(Paginator):
@@ -50,3 +67,31 @@ class ReadOnlyAdmin(LargeTableAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
+
+
+class SinglePageAdmin(ReadOnlyAdmin):
+    """One page in the place of a table's list. Its rows have no pages of their own."""
+
+    @property
+    def url_name(self) -> str:
+        return f"{self.opts.app_label}_{self.opts.model_name}_changelist"
+
+    def get_urls(self) -> list[URLPattern]:
+        return [path("", self.admin_site.admin_view(self.changelist_view), name=self.url_name)]
+
+    def back_to_page(self) -> HttpResponse:
+        return redirect(f"admin:{self.url_name}")
+
+    def button(self, route: str, name: str, act: Callable[..., None], needs: Action) -> URLPattern:
+        """Return the address of a button. It calls `act`, and shows any refusal on the page."""
+
+        @require_POST
+        def press(request: HttpRequest, **arguments: int) -> HttpResponse:
+            permissions.require(request.user, needs)
+            try:
+                act(request, **arguments)
+            except UserError as error:
+                messages.error(request, str(error))
+            return self.back_to_page()
+
+        return path(route, self.admin_site.admin_view(press), name=name)

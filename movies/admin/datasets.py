@@ -1,16 +1,13 @@
 """The data sets page: those in use, an upload, downloads by name, and the running import."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
-from django.views.decorators.http import require_POST
+from django.shortcuts import get_object_or_404
+from django.urls import URLPattern
 
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import SinglePageAdmin, render_page
 from movies.admin.dataset_forms import UploadForm
 from movies.errors import InvalidInput, UserError
 from movies.formats.datasets import limits
@@ -22,7 +19,6 @@ from movies.services.datasets import inventory, tasks, uploads
 from movies.services.datasets.requests import ImportRequest, RemovalRequest
 from movies.services.jobs import queue
 
-PAGE = "admin:movies_dataset_changelist"
 MAY_ADD, MAY_REMOVE = Action.IMPORT_DATASETS, Action.REMOVE_DATASETS
 
 
@@ -44,18 +40,13 @@ def cancel(request: HttpRequest, pk: int) -> None:
 
 
 @admin.register(Dataset)
-class DatasetsPage(ReadOnlyAdmin):
+class DatasetsPage(SinglePageAdmin):
     def get_urls(self) -> list[URLPattern]:
-        page = self.admin_site.admin_view(self.changelist_view)
         return [
-            path("", page, name="movies_dataset_changelist"),
-            path("download/", self._button(download, MAY_ADD), name="download_dataset"),
-            path("remove/", self._button(remove, MAY_REMOVE), name="remove_dataset"),
-            path(
-                "jobs/<int:pk>/cancel/",
-                self._button(cancel, Action.OPEN_ADMIN),
-                name="cancel_dataset",
-            ),
+            *super().get_urls(),
+            self.button("download/", "download_dataset", download, MAY_ADD),
+            self.button("remove/", "remove_dataset", remove, MAY_REMOVE),
+            self.button("jobs/<int:pk>/cancel/", "cancel_dataset", cancel, Action.OPEN_ADMIN),
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
@@ -66,9 +57,8 @@ class DatasetsPage(ReadOnlyAdmin):
             permissions.require(request.user, MAY_ADD)
             form = UploadForm(request.POST, request.FILES)
             if form.is_valid() and _upload(form):
-                return redirect(PAGE)
+                return self.back_to_page()
         context = {
-            **self.admin_site.each_context(request),
             "title": "Data sets",
             "job": job,
             "worker_is_up": queue.worker_is_up(),
@@ -78,19 +68,7 @@ class DatasetsPage(ReadOnlyAdmin):
             "to_answer": job.result.get("options", ()) if job and unanswered else (),
             "max_bytes": limits.MAX_UPLOAD_BYTES,
         }
-        return TemplateResponse(request, "admin/datasets.html", context)
-
-    def _button(self, action: Callable[..., None], needs: Action) -> Callable[..., HttpResponse]:
-        @require_POST
-        def press(request: HttpRequest, **arguments: int) -> HttpResponse:
-            permissions.require(request.user, needs)
-            try:
-                action(request, **arguments)
-            except UserError as error:
-                messages.error(request, str(error))
-            return redirect(PAGE)
-
-        return self.admin_site.admin_view(press)
+        return render_page(request, "admin/datasets.html", context)
 
 
 def _upload(form: UploadForm) -> bool:

@@ -8,12 +8,11 @@ from django.contrib import admin, messages
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 import recommender
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import Deletion, ReadOnlyAdmin, render_page
 from movies.errors import InvalidFields, UserError
 from movies.models import Experiment, Scenario
 from movies.services.accounts import permissions
@@ -129,9 +128,7 @@ class ExperimentAdmin(ReadOnlyAdmin):
             intervals=[_interval(name, each) for name, each in differences.items() if each],
         )
 
-    def get_deleted_objects(
-        self, objs: Iterable[Experiment], request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Iterable[Experiment], request: HttpRequest) -> Deletion:
         """Name only the experiments, and not each of their many participants."""
         names = [f"{experiment}, with its results" for experiment in objs]
         return names, {"experiments": len(names)}, set(), []
@@ -144,8 +141,7 @@ class ExperimentAdmin(ReadOnlyAdmin):
             experiments.delete(experiment)
 
     def _page(self, request: HttpRequest, template: str, **context: object) -> HttpResponse:
-        context |= self.admin_site.each_context(request)
-        return TemplateResponse(request, f"admin/usage/{template}.html", context)
+        return render_page(request, f"admin/usage/{template}.html", context)
 
 
 def _stop(request: HttpRequest, pk: int) -> HttpResponse:

@@ -13,7 +13,7 @@ from movies.errors import UserError
 from movies.formats import facts, languages
 from movies.formats.facts import MAX_PEOPLE_A_ROLE, NAMES, ROLES, Value
 from movies.models import ExternalId, Movie
-from movies.services.base.inputs import as_id
+from movies.services.base.inputs import as_ids
 from movies.services.catalogue.facts import Source
 from movies.services.curation import adding, editing
 
@@ -151,8 +151,7 @@ class NewFilmForm(FilmForm):
     )
 
     def clean_not_twins(self) -> list[int]:
-        ids = map(as_id, self.cleaned_data["not_twins"].split(","))
-        return [id for id in ids if id is not None]
+        return as_ids(self.cleaned_data["not_twins"])
 
     def clean(self) -> None:
         super().clean()

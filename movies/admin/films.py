@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 
 from movies.admin import twins
-from movies.admin.base import LargeTableAdmin
+from movies.admin.base import Deletion, LargeTableAdmin
 from movies.admin.film_forms import ExternalIdForm, FilmForm, NewFilmForm
 from movies.formats.facts import ROLES
 from movies.models import Artwork, Collection, ExternalId, Genre, Mark, Movie
@@ -29,9 +29,6 @@ if TYPE_CHECKING:
     Fieldsets = list[tuple[_StrOrPromise | None, _FieldOpts]]
 
 SEARCH_RESULTS = 100
-
-# What a delete page shows: lines of text, counts by name, missing permissions, and what protects.
-Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
 
 
 class ExternalIdInline(admin.TabularInline):

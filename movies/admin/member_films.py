@@ -5,12 +5,11 @@ from datetime import date
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import SinglePageAdmin
 from movies.models import MemberFilm
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
@@ -18,15 +17,12 @@ from movies.services.curation import member_films
 
 
 @admin.register(MemberFilm)
-class MemberFilmsPage(ReadOnlyAdmin):
+class MemberFilmsPage(SinglePageAdmin):
+    """Offers only the list, since a row's own page would name its member."""
+
     list_display = ["film", "day", "from_import", "twin"]
     list_display_links = None
     actions = None
-
-    def get_urls(self) -> list[URLPattern]:
-        """Offer only the list, since a row's own page would name its member."""
-        page = self.admin_site.admin_view(self.changelist_view)
-        return [path("", page, name="movies_memberfilm_changelist")]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[MemberFilm]:
         return member_films.listed()
@@ -41,7 +37,7 @@ class MemberFilmsPage(ReadOnlyAdmin):
             may_add = "allow" in request.POST
             member_films.set_open(may_add)
             messages.success(request, f"Members can {'now' if may_add else 'no longer'} add films.")
-            return redirect("admin:movies_memberfilm_changelist")
+            return self.back_to_page()
         context = {"title": "Films added by members", "is_open": member_films.is_open()}
         return super().changelist_view(request, context)
 

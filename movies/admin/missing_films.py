@@ -3,11 +3,8 @@
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import SinglePageAdmin, render_page
 from movies.errors import UserError
 from movies.models import MissingFilm
 from movies.services.accounts import permissions
@@ -19,19 +16,14 @@ PER_PAGE = 200
 
 
 @admin.register(MissingFilm)
-class MissingFilmsPage(ReadOnlyAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        page = self.admin_site.admin_view(self.changelist_view)
-        return [path("", page, name="movies_missingfilm_changelist")]
-
+class MissingFilmsPage(SinglePageAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         if request.method == "POST":
             self._add(request)
-            return redirect("admin:movies_missingfilm_changelist")
+            return self.back_to_page()
         page = Paginator(missing.wanted(), PER_PAGE).get_page(request.GET.get("page"))
         catalogue = snapshots.current().catalogue
         context = {
-            **self.admin_site.each_context(request),
             "title": "Missing films",
             "page": page,
             "films": [
@@ -39,7 +31,7 @@ class MissingFilmsPage(ReadOnlyAdmin):
                 for film in page
             ],
         }
-        return TemplateResponse(request, "admin/missing_films.html", context)
+        return render_page(request, "admin/missing_films.html", context)
 
     def _add(self, request: HttpRequest) -> None:
         permissions.require(request.user, Action.ADD_FILMS)

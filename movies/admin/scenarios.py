@@ -9,11 +9,11 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_safe
 
+from movies.admin.base import Deletion, render_page
 from movies.errors import InvalidFields, UserError
 from movies.models import Scenario
 from movies.services.accounts import permissions
@@ -171,9 +171,7 @@ class ScenarioAdmin(admin.ModelAdmin):
         address = reverse("admin:preview_scenario", args=[scenario.pk])
         return format_html('<a href="{}">Preview</a>', address)
 
-    def get_deleted_objects(
-        self, objs: Iterable[Scenario], request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Iterable[Scenario], request: HttpRequest) -> Deletion:
         """Return what Django would delete, and as obstacles the experiments that use any of it."""
         deleted, counts, lacking, _ = super().get_deleted_objects(list(objs), request)
         experiments = filter(None, map(scenarios.running_experiment, objs))
@@ -197,7 +195,6 @@ class ScenarioAdmin(admin.ModelAdmin):
             raise PermissionDenied
         scenario, form = get_object_or_404(Scenario, pk=pk), PreviewForm(request.GET)
         context = {
-            **self.admin_site.each_context(request),
             "title": f"Preview of {scenario}",
             "scenario": scenario,
             "problems": _problems(scenario),
@@ -208,7 +205,7 @@ class ScenarioAdmin(admin.ModelAdmin):
                 context |= _previewed(scenario, form)
             except UserError as error:
                 form.add_error(None, str(error))
-        return TemplateResponse(request, "admin/movies/scenario/preview.html", context)
+        return render_page(request, "admin/movies/scenario/preview.html", context)
 
 
 def _previewed(scenario: Scenario, form: PreviewForm) -> dict[str, object]:

@@ -6,11 +6,9 @@ It is not a stock change form, which would hold the database's lock while a serv
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import SinglePageAdmin, render_page
 from movies.errors import InvalidInput, UserError
 from movies.models import Server
 from movies.services.accounts import permissions
@@ -37,13 +35,10 @@ class Panel:
 
 
 @admin.register(Server)
-class ServersPage(ReadOnlyAdmin):
+class ServersPage(SinglePageAdmin):
     def get_urls(self) -> list[URLPattern]:
         page = self.admin_site.admin_view(self.changelist_view)
-        return [
-            path("", page, name="movies_server_changelist"),
-            path("add/", page, name="movies_server_add"),
-        ]
+        return [*super().get_urls(), path("add/", page, name="movies_server_add")]
 
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         permissions.require(request.user, Action.MANAGE_SERVERS)
@@ -51,12 +46,11 @@ class ServersPage(ReadOnlyAdmin):
         if request.method == "POST":
             try:
                 messages.success(request, _act(request))
-                return redirect("admin:movies_server_changelist")
+                return self.back_to_page()
             except UserError as error:
                 messages.error(request, str(error))
                 status = error.status
         context = {
-            **self.admin_site.each_context(request),
             "title": "Servers",
             "kinds": KINDS,
             "panels": [Panel(each) for each in Server.objects.all()],
@@ -65,7 +59,7 @@ class ServersPage(ReadOnlyAdmin):
             # An address that was refused for the token in it is not shown again.
             "typed_url": "" if "server" in request.POST or {"?", "@"} & set(url) else url,
         }
-        return TemplateResponse(request, "admin/servers.html", context, status=status)
+        return render_page(request, "admin/servers.html", context, status=status)
 
 
 def _act(request: HttpRequest) -> str:

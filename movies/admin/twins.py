@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods
 
+from movies.admin.base import render_page
 from movies.errors import InvalidInput, UserError
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
-from movies.services.base.inputs import as_id
+from movies.services.base.inputs import as_ids
 from movies.services.catalogue import crowd, films, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.curation import merging, twins
+from movies.views.responses import form_page
 
 PER_PAGE = 100
 LIST_PAGE = "admin:likely_twins"
@@ -31,7 +31,7 @@ class Side:
     ids: dict[str, str]
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def likely(request: HttpRequest) -> HttpResponse:
     """List the likely twins. A POST takes the ticked pairs on to merging, or off the list."""
     snapshot = snapshots.current()
@@ -47,10 +47,11 @@ def likely(request: HttpRequest) -> HttpResponse:
     page = Paginator(twins.likely(snapshot), PER_PAGE).get_page(request.GET.get("page"))
     sides = _sides([(pair.film, pair.twin) for pair in page])
     rows = list(zip(sides, (pair.reason for pair in page), strict=True))
-    return _render(request, "twins", "Likely twins", page=page, rows=rows)
+    context = {"title": "Likely twins", "page": page, "rows": rows}
+    return render_page(request, "admin/twins/twins.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def merge(request: HttpRequest) -> HttpResponse:
     """Ask which film of each pair stays, and on a POST merge them."""
     permissions.require(request.user, Action.CHANGE_FILMS)
@@ -65,7 +66,7 @@ def merge(request: HttpRequest) -> HttpResponse:
         messages.warning(request, "There is nothing to merge. Tick some pairs first.")
         return redirect(LIST_PAGE)
     sides = _sides([twins.better_known_first(snapshots.current(), *pair) for pair in pairs])
-    return _render(request, "merge", "Merge films", pairs=sides)
+    return render_page(request, "admin/twins/merge.html", {"title": "Merge films", "pairs": sides})
 
 
 def _merge_one(request: HttpRequest, choice: str) -> None:
@@ -84,7 +85,7 @@ def _pairs(texts: list[str]) -> list[tuple[int, int]]:
         raise InvalidInput(f"Choose at most {PER_PAGE} pairs at a time.")
     pairs = []
     for text in texts:
-        ids = [id for id in map(as_id, text.split(",")) if id is not None]
+        ids = as_ids(text)
         if len(ids) != 2:
             raise InvalidInput(f"{text[:40]!r} is not a pair of film ids.")
         first, second = map(merging.current_id, ids)
@@ -100,8 +101,3 @@ def _sides(pairs: list[tuple[CatalogueFilm, CatalogueFilm]]) -> list[list[Side]]
         [Side(film, summaries[film.id].count, outside_ids[film.id]) for film in pair]
         for pair in pairs
     ]
-
-
-def _render(request: HttpRequest, template: str, title: str, **context: object) -> HttpResponse:
-    context = {**admin.site.each_context(request), "title": title, **context}
-    return TemplateResponse(request, f"admin/twins/{template}.html", context)

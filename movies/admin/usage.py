@@ -4,11 +4,9 @@ from datetime import timedelta
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
 
 from movies.admin import line_charts
-from movies.admin.base import ReadOnlyAdmin
+from movies.admin.base import SinglePageAdmin, render_page
 from movies.models import ListDay
 from movies.services.base.inputs import as_id
 from movies.services.usage import reports
@@ -25,11 +23,7 @@ NO_SCENARIO = "No scenario"
 
 
 @admin.register(ListDay)
-class UsagePage(ReadOnlyAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        page = self.admin_site.admin_view(self.changelist_view)
-        return [path("", page, name="movies_listday_changelist")]
-
+class UsagePage(SinglePageAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: object = None) -> HttpResponse:
         days = as_id(request.GET.get("days", ""))
         if days is None or days not in PERIODS:
@@ -39,7 +33,6 @@ class UsagePage(ReadOnlyAdmin):
         busiest = sorted(report.scenarios, key=lambda usage: -usage.lists)
         charted = [usage.scenario for usage in busiest[:MAX_LINES]]
         context = {
-            **self.admin_site.each_context(request),
             "title": "List usage",
             "report": report,
             "periods": PERIODS,
@@ -49,7 +42,7 @@ class UsagePage(ReadOnlyAdmin):
             "charts": [_chart(report, figure, charted) for figure in CHARTS],
             "no_scenario": NO_SCENARIO,
         }
-        return TemplateResponse(request, "admin/usage/days.html", context)
+        return render_page(request, "admin/usage/days.html", context)
 
 
 def _chart(

@@ -302,7 +302,7 @@ class BroughtIn(Endpoint):
 class Play(Endpoint):
     @operation("links.play", "Where I can play a film")
     def get(self, movie: str) -> WhereToPlay:
-        [movie_id] = films.resolve([movie], snapshots.current().catalogue)
+        movie_id = films.named(movie).id
         showing = playing.of_films(playing.links_of(self.rater), [movie_id]).get(movie_id)
         if showing is None:
             raise NotFound("None of your linked accounts can play this film.")

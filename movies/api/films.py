@@ -13,7 +13,7 @@ from movies.errors import InvalidFields, InvalidInput
 from movies.models import Mark
 from movies.services.accounts.permissions import Action
 from movies.services.base.records import Input, OneOf
-from movies.services.catalogue import crowd, fact_columns, film_details, snapshots
+from movies.services.catalogue import crowd, fact_columns, film_details, films, snapshots
 from movies.services.lists import browsing, listings, payloads, recommending, starters
 from movies.services.lists.payloads import Film
 from movies.services.lists.queries import Query
@@ -104,7 +104,7 @@ class FilmDetail(Film):
 class OneFilm(Public):
     @operation("movies.read", "One film")
     def get(self, movie: str) -> FilmDetail:
-        film = self.film(movie)
+        film = films.named(movie)
         details = film_details.of(snapshots.current(), film, MOST_OF_SERIES)
         stored = details.movie
         return {
@@ -149,7 +149,7 @@ def _credited(details: film_details.FilmDetails, role: str) -> list[Credited]:
 class SimilarToOne(Public):
     @operation("movies.similar", "Films like one film", takes=RANKED)
     def get(self, movie: str, query: Query) -> RankedList:
-        listing = recommending.similar([self.film(movie).id], query, taste=self.taste())
+        listing = recommending.similar([films.named(movie).id], query, taste=self.taste())
         return self.ranked(listing, query)
 
 

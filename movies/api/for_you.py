@@ -11,6 +11,7 @@ from movies.api import fields
 from movies.api.endpoint import operation
 from movies.api.lists import FOR_YOU, RANKED, ListEndpoint, RankedList, check_parts
 from movies.services.base.records import Input
+from movies.services.catalogue import films
 from movies.services.list_parameters.filters import min_ratings
 from movies.services.list_parameters.reading import (
     CURRENT,
@@ -69,7 +70,7 @@ class Predictions(ListEndpoint):
 class Explanation(ListEndpoint):
     @operation("me.explain", "The sum behind a score", takes=ListParameters([METHOD, CURRENT], ()))
     def get(self, movie: str, query: Query) -> Pick:
-        entry = recommending.explain(self.taste(), self.film(movie).id, query)
+        entry = recommending.explain(self.taste(), films.named(movie).id, query)
         return payloads.entry(entry, parts=True)
 
 

@@ -5,8 +5,6 @@ from typing import NotRequired
 
 from movies.api import paging
 from movies.api.endpoint import Endpoint
-from movies.services.catalogue import snapshots
-from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.list_parameters.reading import (
     CURRENT,
     METHOD,
@@ -42,10 +40,6 @@ class ListEndpoint(Endpoint):
     def taste(self) -> Taste:
         viewer = self.viewer
         return tastes.of(viewer) if viewer else Taste()
-
-    def film(self, name: str) -> CatalogueFilm:
-        """Return the film that a path names."""
-        return snapshots.current().catalogue.film(self.caller.film_ids([name])[0])
 
     def ranked(self, listing: Listing, query: Query) -> RankedList:
         check_parts(listing.entries, query)

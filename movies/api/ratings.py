@@ -12,6 +12,7 @@ from movies.api.paging import PAGED_FILMS, Page
 from movies.errors import NotFound
 from movies.models import Mark
 from movies.services.base.records import Input, OneOf
+from movies.services.catalogue import films
 from movies.services.list_parameters.reading import METHOD, SPREAD, ListParameters, N
 from movies.services.lists import browsing, changes, my_ratings, payloads
 from movies.services.lists.payloads import Film
@@ -97,7 +98,7 @@ class RatingOutcome(TypedDict):
 class OneRating(ListEndpoint):
     @operation("ratings.read", "My rating of a film")
     def get(self, movie: str) -> OwnRating:
-        film = self.film(movie)
+        film = films.named(movie)
         rating = self.rater.ratings.filter(movie=film.id).first()
         if rating is None:
             raise NotFound(f"You have not rated {film}.")
@@ -117,7 +118,7 @@ class OneRating(ListEndpoint):
         return outcome if params.changes else None
 
     def _set(self, movie: str, stars: float | None, compared_list: Query | None) -> RatingOutcome:
-        film, rater = self.film(movie), self.rater
+        film, rater = films.named(movie), self.rater
         before = self.taste() if compared_list else None
         previous = ratings.rate(rater, film.id, stars) if stars else ratings.unrate(rater, film.id)
         outcome = RatingOutcome(movie=payloads.film(film), stars=stars, previous=previous)
@@ -147,8 +148,8 @@ class OneMark(ListEndpoint):
     @operation("marks.set", "Mark a film")
     def put(self, kind: MarkKind, movie: str) -> None:
         """A film that is marked as seen or hidden leaves the watchlist."""
-        marks.add(self.rater, self.film(movie).id, kind)
+        marks.add(self.rater, films.named(movie).id, kind)
 
     @operation("marks.delete", "Undo a mark")
     def delete(self, kind: MarkKind, movie: str) -> None:
-        marks.remove(self.rater, self.film(movie).id, kind)
+        marks.remove(self.rater, films.named(movie).id, kind)

@@ -27,11 +27,9 @@ def _show(request: FilmRequest) -> RequestState:
 class OneRequest(Endpoint):
     @operation("requests.read", "Whether a film has been requested")
     def get(self, movie: str) -> RequestState:
-        [movie_id] = films.resolve([movie], snapshots.current().catalogue)
-        return _show(requesting.get(self.rater, movie_id))
+        return _show(requesting.get(self.rater, films.named(movie).id))
 
     @operation("requests.make", "Request a film from Seerr or Radarr", status=202)
     def put(self, movie: str) -> RequestState:
         """A film is sent once, however often and by whomever it is requested."""
-        [movie_id] = films.resolve([movie], snapshots.current().catalogue)
-        return _show(requesting.make(self.rater, movie_id))
+        return _show(requesting.make(self.rater, films.named(movie).id))

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from movies.api.access import allows, scope_of
-from movies.services.accounts.attempts import network_of
+from movies.services.accounts.attempts import address_of
 from movies.services.accounts.keys import Grant
 from movies.services.accounts.permissions import Action
 
@@ -61,4 +61,4 @@ def _caller(request: Request) -> object:
         return request.user.pk
     if isinstance(request.auth, Grant):
         return request.auth.key_id
-    return network_of(request.META.get("REMOTE_ADDR", ""))
+    return address_of(request)

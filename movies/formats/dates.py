@@ -5,13 +5,14 @@ import warnings
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 from dateutil import parser
 
 from movies.errors import InvalidInput
 
 DateOrder = Literal["dmy", "mdy"]
+DATE_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 
 _YEAR_LAST = re.compile(r"(\d{1,2}) ?([/.-]) ?(\d{1,2}) ?\2 ?(\d{4}|\d{2})(?!\d)")
 _NUMBER = re.compile(r"\d{1,14}(?:[.,]\d+)?")

@@ -8,8 +8,8 @@ from typing import Literal, TypeVar, get_args
 
 from movies.errors import InvalidInput
 from movies.formats import limits
-from movies.formats.dates import DateOrder, parse_date
-from movies.formats.values import parse_number
+from movies.formats.dates import DATE_ORDERS, DateOrder, parse_date
+from movies.formats.values import FILM_YEARS, parse_number
 
 Kind = Literal["rating", "watched", "watchlist", "hidden", "collection"]
 # In `Entry.ids`, the writing site's own id. It finds no film, but it tells namesakes apart.
@@ -81,7 +81,7 @@ class Answers:
             rating_column=text("rating_column"),
             scale=scale,
             kind=choice("kind", UNRATED_KINDS),
-            date_order=choice("date_order", get_args(DateOrder)),
+            date_order=choice("date_order", DATE_ORDERS),
             profile=text("profile"),
         )
 
@@ -119,7 +119,7 @@ def clean_title(text: str) -> str:
 
 
 def plausible_year(year: object) -> int | None:
-    return year if isinstance(year, int) and 1870 <= year <= 2100 else None
+    return year if isinstance(year, int) and year in FILM_YEARS else None
 
 
 def read_moment(text: str, order: DateOrder | None = None) -> tuple[datetime | None, str]:

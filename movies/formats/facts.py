@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
 from movies.errors import InvalidInput
+from movies.text import one_line
 from movies.titles.spelling import with_year
 
 ROLES = ("directors", "writers", "cast")
@@ -90,7 +91,7 @@ def tidy(name: str, value: Value) -> Value:
         if not least <= value <= most:
             raise InvalidInput(f"The {_words(name)} must be from {least} to {most:,}, not {value}.")
         return value
-    text = _one_line(str(value))
+    text = one_line(str(value))
     if name == "language":
         if not re.fullmatch(r"([a-zA-Z]{2})?", text):
             raise InvalidInput(f"A language is a two-letter code such as ja, not {text[:40]!r}.")
@@ -103,12 +104,8 @@ def tidy(name: str, value: Value) -> Value:
 
 
 def _tidy_names(names: Iterable[str]) -> tuple[str, ...]:
-    lines = (_within(_one_line(name), MAX_NAME_LENGTH, "name") for name in names)
+    lines = (_within(one_line(name), MAX_NAME_LENGTH, "name") for name in names)
     return tuple(dict.fromkeys(filter(None, lines)))[:MAX_PEOPLE_A_ROLE]
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
 
 
 def _within(text: str, most: int, what: str) -> str:

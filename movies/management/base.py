@@ -3,14 +3,14 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from movies.errors import UserError
 from movies.models import Job
 from movies.services.jobs import queue
+from movies.text import printable
 
 
 class SiteCommand(BaseCommand):
@@ -25,13 +25,13 @@ class SiteCommand(BaseCommand):
         "--version",
     }
 
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> Any:
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: object) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         if parser.called_from_command_line:
             parser.error = lambda message: parser.exit(2, f"CommandError: {message}\n")  # type: ignore[method-assign]
         return parser
 
-    def execute(self, *args: Any, **options: Any) -> Any:
+    def execute(self, *args: object, **options: object) -> str | None:
         try:
             return super().execute(*args, **options)
         except (UserError, OSError) as error:
@@ -39,7 +39,7 @@ class SiteCommand(BaseCommand):
 
     def say(self, line: object = "") -> None:
         """Print one line. Titles are other people's text, so they cannot steer the terminal."""
-        self.stdout.write("".join(c if c.isprintable() else " " for c in str(line)))
+        self.stdout.write(printable(str(line)))
 
     def print_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, allow_nan=False))

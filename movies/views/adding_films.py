@@ -5,16 +5,16 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from movies.errors import UserError
 from movies.formats.limits import MAX_TITLE_LENGTH
-from movies.services.base.inputs import as_id
+from movies.services.base.inputs import as_ids
 from movies.services.catalogue import films
 from movies.services.curation import adding, member_films
 from movies.stars import DISLIKED
 from movies.titles.spelling import split_year
 from movies.views.rating import stars_label
+from movies.views.responses import form_page
 from movies.views.viewers import Viewer, member, viewer_of
 
 
@@ -48,7 +48,7 @@ class NewFilmForm(forms.Form):
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def add(request: HttpRequest) -> HttpResponse:
     member_films.require_open()
     viewer = viewer_of(request)
@@ -69,7 +69,6 @@ def add(request: HttpRequest) -> HttpResponse:
 
 def _add(request: HttpRequest, viewer: Viewer, form: NewFilmForm) -> HttpResponse:
     data = form.cleaned_data
-    ruled_out = map(as_id, request.POST.get("not_twins", "").split(","))
     film = member_films.add(
         member(request),
         data["title"],
@@ -77,7 +76,7 @@ def _add(request: HttpRequest, viewer: Viewer, form: NewFilmForm) -> HttpRespons
         genres=data["genres"],
         ids={"imdb": data["imdb"]} if data["imdb"] else {},
         stars=data["stars"],
-        not_twins=[id for id in ruled_out if id is not None],
+        not_twins=as_ids(request.POST.get("not_twins", "")),
     )
     rating = stars_label(data["stars"], viewer.likes_only)
     messages.success(request, f"Added {film}." + (f" Your rating: {rating}." if rating else ""))
@@ -86,7 +85,7 @@ def _add(request: HttpRequest, viewer: Viewer, form: NewFilmForm) -> HttpRespons
 
 def _rate_existing(request: HttpRequest, viewer: Viewer, stars: float | None) -> HttpResponse:
     """Go to the twin that the member says they meant, and give it their rating."""
-    (movie_id,) = films.resolve([request.POST["existing"]], viewer.snapshot.catalogue)
+    movie_id = films.named(request.POST["existing"]).id
     if stars is not None:
         viewer.rate(movie_id, stars)
         messages.success(request, f"Your rating: {stars_label(stars, viewer.likes_only)}.")

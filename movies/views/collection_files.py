@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 
 from movies.errors import InvalidInput
@@ -14,6 +13,7 @@ from movies.formats.archive import check_size
 from movies.models import Collection
 from movies.services.catalogue import snapshots
 from movies.services.sharing import collections, film_files
+from movies.text import counted
 from movies.views.collections import editable
 
 UNMATCHED_SHOWN = 200
@@ -56,7 +56,7 @@ def _add(request: HttpRequest, collection: Collection) -> HttpResponse:
     count = len(named.movie_ids)
     if not named.unmatched:
         request.session.pop(_REPORT, None)
-        messages.success(request, f"Found {count:,} film{pluralize(count)}.")
+        messages.success(request, f"Found {counted(count, 'film')}.")
         return redirect("collection", collection.pk)
     request.session[_REPORT] = {
         "collection": collection.pk,

@@ -10,7 +10,7 @@ from movies.errors import UserError
 from movies.models import Collection
 from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
-from movies.services.catalogue import films, snapshots
+from movies.services.catalogue import films
 from movies.services.lists import recommending
 from movies.services.sharing import collections
 from movies.views import cards, catalogue, responses
@@ -77,10 +77,7 @@ def detail(request: HttpRequest, collection_id: int) -> HttpResponse:
 @login_required
 def change_films(request: HttpRequest, collection_id: int) -> HttpResponse:
     collection, adding = editable(request, collection_id), "remove" not in request.POST
-    known = snapshots.current().catalogue
-    [film] = known.films(
-        films.resolve([request.POST.get("add" if adding else "remove", "")], known)
-    )
+    film = films.named(request.POST.get("add" if adding else "remove", ""))
     (collections.add_films if adding else collections.remove_films)(collection, [film.id])
     context = {
         "film": film,

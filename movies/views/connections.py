@@ -10,12 +10,13 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.cache import patch_cache_control
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from movies.errors import InvalidInput, UserError
 from movies.services.connections import diaries, history, kinds, links, posters, servers, syncing
 from movies.views import requesting, responses
+from movies.views.responses import form_page
 from movies.views.viewers import member
 
 PAGE_SIZE = 100
@@ -44,7 +45,7 @@ def start(request: HttpRequest, server_id: int) -> HttpResponse:
     return redirect("link_code")
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @login_required
 def code(request: HttpRequest) -> HttpResponse:
     def finish(ticket: str) -> str:

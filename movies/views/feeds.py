@@ -5,17 +5,18 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from movies.errors import InvalidInput
 from movies.services.base.inputs import as_id
 from movies.services.lists.queries import MAX_RESULTS
 from movies.services.sharing import feeds
 from movies.views import links
+from movies.views.responses import form_page
 from movies.views.viewers import member
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @login_required
 def index(request: HttpRequest) -> HttpResponse:
     rater = member(request)

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from movies.services.base.inputs import as_id
+from movies.services.base.inputs import as_ids
 from movies.services.list_parameters.reading import CURRENT
 from movies.services.lists import front_page, recommending, starters, trending
 from movies.services.lists.front_page import Row
@@ -63,7 +63,7 @@ def _page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     list_request, taste = ListRequest(request.GET, viewer), viewer.taste
     query = list_request.query
     # The page's script sends this header when it draws the page again after a rating.
-    rows_shown = filter(None, map(as_id, request.headers.get("Rows-Shown", "").split(",")))
+    rows_shown = as_ids(request.headers.get("Rows-Shown", ""))
     leads_with_owned = viewer.links and not request.GET.get("owned")
     page = front_page.build(
         taste,
@@ -71,7 +71,7 @@ def _page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         ROW_MAKERS,
         leading=owned_films if leads_with_owned else None,
         rater=viewer.rater,
-        on_screen=list(rows_shown),
+        on_screen=rows_shown,
         who=viewer.who,
     )
     picks = cards.of_entries(viewer, page.picks.entries, page.picks.method, reasons=True)

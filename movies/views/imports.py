@@ -8,14 +8,14 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_GET, require_POST
 
 from movies.errors import Conflict, InvalidInput, UserError
 from movies.formats import limits
 from movies.formats.archive import check_size
 from movies.formats.entries import ANSWER_NAMES
 from movies.models import Import
-from movies.services.catalogue import crowd, films, snapshots
+from movies.services.catalogue import crowd, films
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.imports import (
     applying,
@@ -28,6 +28,7 @@ from movies.services.imports import (
 )
 from movies.services.lists import browsing
 from movies.services.lists.queries import Query
+from movies.views.responses import form_page
 from movies.views.viewers import member
 
 ROWS_PER_PAGE = 50
@@ -45,7 +46,7 @@ TABS = {
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def index(request: HttpRequest) -> HttpResponse:
     error = None
     if request.method == "POST":
@@ -109,15 +110,13 @@ def answer(request: HttpRequest, import_id: int) -> HttpResponse:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def row(request: HttpRequest, import_id: int, number: int) -> HttpResponse:
     batch = batches.get(member(request), import_id)
     back = urlencode({name: request.GET[name] for name in ("rows", "page") if name in request.GET})
     if request.method == "POST":
         chosen = request.POST.get("movie", "")
-        catalogue = snapshots.current().catalogue
-        movie_id = None if chosen == "none" else films.resolve([chosen], catalogue)[0]
-        corrections.choose(batch, number, movie_id)
+        corrections.choose(batch, number, None if chosen == "none" else films.named(chosen).id)
         return redirect(f"{reverse('import', args=[batch.pk])}?{back}#rows")
     line = reports.lines([corrections.get_row(batch, number)])[0]
     text = request.GET.get("q", line.row.title)

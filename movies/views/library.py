@@ -5,28 +5,29 @@ from collections.abc import Sequence
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from movies.models import Mark
 from movies.services.lists import browsing, my_ratings, profiles, recommending
 from movies.services.ratings import marks
 from movies.stars import HALF_STARS
+from movies.text import counted
 from movies.views import cards, charts
 from movies.views.lists import ListRequest
+from movies.views.responses import form_page
 from movies.views.viewers import viewer_of
 
 GENRES_CHARTED = 20
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def watchlist(request: HttpRequest) -> HttpResponse:
     """Show the watchlist. A POST takes off the films that `marks.overtaken` finds on it."""
     viewer = viewer_of(request)
     overtaken = marks.overtaken(viewer.rater) if viewer.rater else Mark.objects.none()
     if request.method == "POST":
         if count := overtaken.delete()[0]:
-            messages.success(request, f"Took {count:,} film{pluralize(count)} off your watchlist.")
+            messages.success(request, f"Took {counted(count, 'film')} off your watchlist.")
         return redirect("watchlist")
     list_request = ListRequest(request.GET, viewer)
     listing = recommending.watchlist(viewer.taste, list_request.query)

@@ -5,18 +5,18 @@ from dataclasses import replace
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 import recommender
 from movies.services.lists import recommending
 from movies.views import cards, responses
 from movies.views.lists import ListRequest
+from movies.views.responses import form_page
 from movies.views.viewers import viewer_of
 
 LENGTH = 10
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def methods(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
     if request.method == "POST":

@@ -4,14 +4,14 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from movies.services.connections import requesting
 from movies.views import cards, responses
+from movies.views.responses import form_page
 from movies.views.viewers import member, viewer_of
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @login_required
 def film_request(request: HttpRequest, movie_id: int) -> HttpResponse:
     """Request a film. The page's script then asks here until the service has taken it."""

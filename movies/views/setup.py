@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
 
 from movies.errors import InvalidInput, UserError
@@ -16,10 +15,11 @@ from movies.services.jobs import queue
 from movies.services.updates import schedule, steps
 from movies.services.updates.choices import CHOICES
 from movies.views import responses
+from movies.views.responses import form_page
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def page(request: HttpRequest) -> HttpResponse:
     permissions.require(request.user, Action.IMPORT_DATASETS)
     if request.method == "POST":

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from movies.services.base.inputs import as_id
+from movies.services.base.inputs import as_ids
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.lists import browsing, starters
 from movies.services.lists.queries import Query
@@ -58,8 +58,7 @@ def pick(request: HttpRequest, movie_id: int) -> HttpResponse:
 
 
 def _shown(params: QueryDict) -> list[int]:
-    ids = values_of(params, "shown")[-REMEMBERED:]
-    return [movie_id for movie_id in map(as_id, ids) if movie_id is not None]
+    return as_ids(",".join(values_of(params, "shown")))[-REMEMBERED:]
 
 
 def _tiles(viewer: Viewer, films: Sequence[CatalogueFilm]) -> list[tuple[cards.Card, str, bool]]:

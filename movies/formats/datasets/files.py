@@ -14,6 +14,7 @@ from typing import IO
 from movies.errors import InvalidInput, NotFound
 from movies.formats.archive import DAMAGE, Archive, is_clutter, is_zip
 from movies.formats.datasets import limits
+from movies.text import printable
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], AbstractContextManager[IO[bytes]]]] = {
     # Wrapped, because a GzipFile alone does not have the type of a binary file.
@@ -32,7 +33,7 @@ class DataFile:
     open_raw: Callable[[], AbstractContextManager[IO[bytes]]]
 
     def __str__(self) -> str:
-        return "".join(c if c.isprintable() else "?" for c in self.path.name)
+        return printable(self.path.name, "?")
 
     @property
     def name(self) -> str:

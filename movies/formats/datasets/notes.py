@@ -4,10 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from movies.errors import InvalidInput
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+from movies.text import counted, printable
 
 
 @dataclass
@@ -20,7 +17,7 @@ class Faults:
 
     def add(self, cause: str, line: int, text: str = "", count: int = 1) -> None:
         self.counts[cause] += count
-        shown = "".join(c if c.isprintable() else " " for c in text[:40])
+        shown = printable(text[:40])
         self.examples.setdefault(cause, f"line {line:,}: “{shown}”" if text else f"line {line:,}")
 
     def too_many(self) -> InvalidInput:

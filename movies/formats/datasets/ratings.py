@@ -21,7 +21,7 @@ from movies.formats.datasets import (
 )
 from movies.formats.datasets.films import FilmRow
 from movies.formats.datasets.ids import clean_id, tidied
-from movies.formats.datasets.notes import Faults, counted
+from movies.formats.datasets.notes import Faults
 from movies.formats.datasets.options import LIKES, PLAYS, THUMBS, NeedsAnswer, ReadingOptions
 from movies.formats.datasets.tables import OVERFLOW, LongTable, Numbering
 from movies.formats.entries import clean_title
@@ -29,6 +29,7 @@ from movies.formats.facts import NAMES
 from movies.formats.layout import column_key
 from movies.formats.scales import RATING_KEY
 from movies.formats.values import parse_number
+from movies.text import counted
 
 # With more bad rows than this, the file is not being read as it was meant.
 MAX_BAD_SHARE = 0.5

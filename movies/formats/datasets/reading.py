@@ -9,11 +9,11 @@ from movies.errors import InvalidInput
 from movies.formats.datasets import columns, films, ids, imdb, layouts, ratings, tables, tags
 from movies.formats.datasets.files import DataFile
 from movies.formats.datasets.films import FilmList, FilmRow
-from movies.formats.datasets.notes import counted
 from movies.formats.datasets.options import ReadingOptions
 from movies.formats.datasets.ratings import RatingRows
 from movies.formats.datasets.spill import Spill
 from movies.formats.layout import column_key
+from movies.text import counted
 from movies.titles.spelling import parse_title
 
 # Takes the share of the work that is done, and the name of its present stage.

@@ -1,7 +1,6 @@
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
 
 from movies.management.base import SiteCommand
 from movies.services.imports import exports
@@ -18,14 +17,13 @@ class Command(SiteCommand):
             "--format", choices=exports.FORMATS, help="default: json for a .json file, else csv"
         )
 
-    def handle(self, **options: Any) -> None:
-        path: Path | None = options["file"]
-        format = options["format"] or ("json" if path and path.suffix == ".json" else "csv")
-        export = exports.export(raters.member(options["user"]), format)
-        if path is None:
+    def handle(self, *, file: Path | None, user: str, format: str | None, **_: object) -> None:
+        format = format or ("json" if file and file.suffix == ".json" else "csv")
+        export = exports.export(raters.member(user), format)
+        if file is None:
             sys.stdout.buffer.write(export.data)
             return
-        if export.filename.endswith(".zip") and path.suffix != ".zip":
-            path = path.with_name(f"{path.name}.zip")
-        path.write_bytes(export.data)
-        self.say(f"Wrote {path}.")
+        if export.filename.endswith(".zip") and file.suffix != ".zip":
+            file = file.with_name(f"{file.name}.zip")
+        file.write_bytes(export.data)
+        self.say(f"Wrote {file}.")

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from movies.formats.datasets.columns import ASKABLE
 from movies.formats.datasets.options import MIN_VOTES
-from movies.formats.dates import DateOrder
+from movies.formats.dates import DATE_ORDERS, DateOrder
 from movies.management.base import SiteCommand
 from movies.models import Job
 from movies.services.catalogue import releases
@@ -47,7 +47,7 @@ class Command(SiteCommand):
         add("--ids", default="", choices=ID_KINDS, help="whose film ids these are")
         for fact in ASKABLE:
             add(f"--{fact}-column", metavar="HEADING", help=f"the {fact} column, or its number")
-        add("--date-order", choices=["dmy", "mdy"], help="for dates such as 01/02/2024")
+        add("--date-order", choices=DATE_ORDERS, help="for dates such as 01/02/2024")
         add("--min-votes", type=int, default=MIN_VOTES, help="for imdb (%(default)s)")
         add("--no-rebuild", action="store_true", help="do not build a model afterwards")
         add("--list", action="store_true", help="list the data sets in use")

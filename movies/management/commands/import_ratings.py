@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, Unpack
 
 from django.core.management.base import CommandError
 
 from movies.formats import limits
+from movies.formats.dates import DATE_ORDERS
 from movies.formats.entries import NO_RATINGS, UNRATED_KINDS, Question
 from movies.management.base import SiteCommand
 from movies.models import ImportRow, Rater
@@ -19,6 +20,17 @@ HEADINGS = {
     "unmatched": "Not in the catalogue; kept for when it has them",
     "skipped": "Skipped",
 }
+
+
+class Options(TypedDict):
+    """The command's own options. Its answers about a file are read by `Answers.parse`."""
+
+    file: Path
+    undo: int | None
+    user: str
+    dry_run: bool
+    json: bool
+    overwrite: bool
 
 
 class Command(SiteCommand):
@@ -39,25 +51,25 @@ class Command(SiteCommand):
         answers.add_argument("--title-column", metavar="NAME")
         answers.add_argument("--rating-column", metavar="NAME", help=f"or {NO_RATINGS}")
         answers.add_argument("--kind", choices=UNRATED_KINDS, help="of the films without a rating")
-        answers.add_argument("--date-order", choices=["dmy", "mdy"])
+        answers.add_argument("--date-order", choices=DATE_ORDERS)
         answers.add_argument("--profile", metavar="NAME", help="whose rows to read, of several")
 
-    def handle(self, **options: Any) -> None:
+    def handle(self, **options: Unpack[Options]) -> None:
         rater = raters.member(options["user"])
         if options["undo"] is not None:
-            self._undo(rater, options)
+            self._undo(rater, options["undo"], options)
             return
         preview = self._preview(rater, options)
         if not options["dry_run"]:
             applying.apply_at_once(preview)
         if options["json"]:
-            rows = [reports.row_data(row) for row in preview.rows]
+            rows = [_as_json(row) for row in preview.rows]
             self.print_json({"notes": preview.batch.notes, "rows": rows})
         else:
             self._report(preview, options)
 
-    def _preview(self, rater: Rater, options: dict[str, Any]) -> uploads.Preview:
-        path: Path = options["file"]
+    def _preview(self, rater: Rater, options: Options) -> uploads.Preview:
+        path = options["file"]
         with path.open("rb") as stream:
             data = stream.read(limits.MAX_FILE_BYTES + 1)
         try:
@@ -67,16 +79,16 @@ class Command(SiteCommand):
             flag = question.name.replace("_", "-")
             raise CommandError(f"{question} Add --{flag} {values}.") from None
 
-    def _undo(self, rater: Rater, options: dict[str, Any]) -> None:
+    def _undo(self, rater: Rater, import_id: int, options: Options) -> None:
         if options["dry_run"]:
             raise CommandError("--undo has no dry run.")
-        undone = applying.undo(batches.get(rater, options["undo"]))
+        undone = applying.undo(batches.get(rater, import_id))
         if options["json"]:
             self.print_json(vars(undone))
         else:
             self.say(undone)
 
-    def _report(self, preview: uploads.Preview, options: dict[str, Any]) -> None:
+    def _report(self, preview: uploads.Preview, options: Options) -> None:
         batch, summary = preview.batch, reports.summary_of(preview.rows)
         totals = {name: summary.counts[name] for name in ImportRow.Status.values}
         totals["skipped"] = summary.counts["unusable"]
@@ -111,3 +123,15 @@ class Command(SiteCommand):
             self.say(f"  {row.place}: {row}. {row.explanation}")
         if len(rows) > SHOWN:
             self.say(f"  and {len(rows) - SHOWN:,} more; --json lists them all.")
+
+
+def _as_json(row: ImportRow) -> dict[str, object]:
+    return {
+        "title": row.title,
+        "year": row.year,
+        "kind": row.kind,
+        "status": row.status,
+        "movie": row.film_id,
+        "stars": row.stars,
+        "reason": row.explanation,
+    }

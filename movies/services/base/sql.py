@@ -1,6 +1,6 @@
 """Plain SQL, for the paths where building ORM queries costs more than running them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -18,6 +18,11 @@ def rows(query: str, params: Sequence[object] = ()) -> list[tuple[Any, ...]]:
 def execute(query: str, params: Sequence[object] = ()) -> None:
     with connection.cursor() as cursor:
         cursor.execute(query, params)
+
+
+def placeholders(values: Sized) -> str:
+    """Return a placeholder for each value, as in `IN (%s, %s)`."""
+    return ", ".join(["%s"] * len(values))
 
 
 def integers(values: Iterable[int]) -> str:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from movies.errors import NotFound
 from movies.models import MergedFilm
-from movies.models.films import with_year
 from movies.services.base import sql
+from movies.titles.spelling import with_year
 
 LARGEST_ID = 2**63 - 1
 # A few later films, added by hand, do not make a catalogue recent.
@@ -99,6 +100,17 @@ class Catalogue:
         mask = np.zeros(len(self), bool)
         mask[positions[positions >= 0]] = True
         return mask
+
+    def by_position(
+        self, ids: Iterable[int], values: ArrayLike, missing: float | np.number
+    ) -> np.ndarray:
+        """Return each id's value at its film's position, and `missing` at every other position.
+
+        The array has the type of `missing`. An id that no film has is passed over.
+        """
+        column = np.full(len(self) + 1, missing)
+        column[self.positions(ids)] = values  # an unknown id lands in the spare last place
+        return column[:-1]
 
     def in_any_genre(self, names: set[str]) -> np.ndarray:
         matches = [not names.isdisjoint(genres) for genres in self.genre_sets]

@@ -51,7 +51,7 @@ def summaries(movie_ids: Iterable[int]) -> dict[int, Summary]:
     """Return the present figures of these films, by id."""
     spreads = {movie_id: [0] * 10 for movie_id in movie_ids}
     for batch in sql.batches(list(spreads)):
-        places = ", ".join(["%s"] * len(batch))
+        places = sql.placeholders(batch)
         query = f"SELECT movie_id, half_stars, count FROM {_COUNTED} WHERE movie_id IN ({places})"
         for movie_id, half_stars, count in sql.rows(query, batch):
             spreads[movie_id][half_stars - 1] += count
@@ -73,7 +73,7 @@ def total_ratings() -> int:
 
 def has_values_besides(*half_stars: int) -> bool:
     """Say whether any rating that counts has another value than these."""
-    places = ", ".join(["%s"] * len(half_stars))
+    places = sql.placeholders(half_stars)
     query = f"SELECT 1 FROM {_COUNTED} WHERE count > 0 AND half_stars NOT IN ({places}) LIMIT 1"
     return bool(sql.rows(query, half_stars))
 
@@ -137,10 +137,8 @@ def read(catalogue: Catalogue) -> Crowd:
     return Crowd(counts.astype(np.int64), half_star_sums / 2, likes, votes, scores)
 
 
-def _by_position(catalogue: Catalogue, rows: Sequence[tuple], width: int) -> np.ndarray:
-    """Spread rows of (film id, values...) over the catalogue, as `width` x films."""
-    positions = catalogue.positions(row[0] for row in rows)
+def _by_position(catalogue: Catalogue, rows: Sequence[tuple], width: int) -> list[np.ndarray]:
+    """Spread rows of a film id and `width` values over the catalogue, as one array for each."""
+    movie_ids = np.array([row[0] for row in rows], np.int64)
     values = np.array([row[1:] for row in rows], float).reshape(len(rows), width)
-    columns = np.zeros((width, len(catalogue)))
-    columns[:, positions[positions >= 0]] = values[positions >= 0].T
-    return columns
+    return [catalogue.by_position(movie_ids, column, 0.0) for column in values.T]

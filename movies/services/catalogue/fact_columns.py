@@ -94,6 +94,4 @@ def _read(catalogue: Catalogue) -> FactColumns:
 def _by_position(catalogue: Catalogue, rows: Iterable[tuple[int, int | None]]) -> np.ndarray:
     """Spread rows of (film id, number) over the catalogue, with 0 for the other films."""
     movie_ids, numbers = np.fromiter(rows, np.dtype((np.int64, 2))).T
-    column = np.zeros(len(catalogue) + 1, np.int32)  # The extra entry takes newer films.
-    column[catalogue.positions(movie_ids)] = numbers
-    return column[:-1]
+    return catalogue.by_position(movie_ids, numbers, np.int32(0))

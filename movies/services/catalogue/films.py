@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import F, QuerySet, Sum
 
 import recommender
 from movies.errors import InvalidInput, NotFound
@@ -26,7 +26,8 @@ from movies.models import (
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import crowd, snapshots
-from movies.services.catalogue.arrays import Catalogue
+from movies.services.catalogue.arrays import Catalogue, CatalogueFilm
+from movies.titles.spelling import FilmTitles
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -52,6 +53,12 @@ def resolve(names: Iterable[object], catalogue: Catalogue) -> list[int]:
     ids = [catalogue.current_id(int(text)) if _is_integer(text) else by_key[text] for text in texts]
     catalogue.films(ids)
     return ids
+
+
+def named(name: str) -> CatalogueFilm:
+    """Return the film for one name of the kinds that `resolve` takes."""
+    catalogue = snapshots.current().catalogue
+    return catalogue.film(resolve([name], catalogue)[0])
 
 
 def _is_integer(text: str) -> bool:
@@ -82,6 +89,11 @@ def _by_key(names: list[str]) -> dict[str, int]:
         if len(meanings[name]) > 1:
             raise InvalidInput(f"{name!r} could be {' or '.join(sorted(meanings[name].values()))}.")
     return {name: next(iter(owners)) for name, owners in meanings.items()}
+
+
+def titles(movies: QuerySet[Movie]) -> dict[int, FilmTitles]:
+    """Return the titles and year of each of these films, by id."""
+    return {row[0]: FilmTitles(*row) for row in movies.values_list(*FilmTitles._fields)}
 
 
 def outside_ids(movie_ids: Sequence[int]) -> dict[int, dict[str, str]]:

@@ -26,7 +26,7 @@ def request(server: Server) -> Job:
 
 
 def is_under_way(server: Server) -> bool:
-    return Job.objects.filter(key=_key(server), state__in=Job.LIVE).exists()
+    return queue.is_under_way(_key(server))
 
 
 def start_if_due() -> None:

@@ -92,8 +92,7 @@ def likely_twins(film: Movie) -> list[FilmTitles]:
     if film.year:
         years = (film.year - YEARS_MISREMEMBERED, film.year + YEARS_MISREMEMBERED)
         nearby = nearby.filter(Q(year__range=years) | Q(year=None))
-    rows = nearby.values_list("id", "title", "year", "aliases")
-    by_id = {row[0]: FilmTitles(*row) for row in rows}
+    by_id = films.titles(nearby)
     index, new = Lookalikes(by_id.values()), FilmTitles(-1, film.title, film.year, film.aliases)
     alike = dict.fromkeys([*(id for id, _ in index.of(new)), *index.mistyped(new)])
     return [by_id[id] for id in islice(alike, MAX_LOOKALIKES)]

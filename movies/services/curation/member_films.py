@@ -13,7 +13,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from movies.errors import Forbidden, InvalidInput, TooMany
-from movies.formats.datasets.notes import counted
 from movies.formats.facts import OutsideFilm
 from movies.formats.values import FILM_YEARS
 from movies.models import Genre, MemberFilm, Movie, Rater, Site
@@ -23,6 +22,7 @@ from movies.services.catalogue.facts import Source
 from movies.services.curation import adding, improving, intake
 from movies.services.ratings import ratings
 from movies.stars import half_stars
+from movies.text import counted
 from movies.titles.spelling import FilmTitles
 from movies.titles.twins import Lookalikes
 

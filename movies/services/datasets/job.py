@@ -13,7 +13,6 @@ from django.conf import settings
 from django.db import transaction
 
 from movies.errors import Conflict
-from movies.formats.datasets.notes import counted
 from movies.formats.datasets.options import NeedsAnswer
 from movies.models import Job
 from movies.models.jobs import JsonObject
@@ -32,6 +31,7 @@ from movies.services.datasets import (
 from movies.services.datasets.requests import ImportRequest, RemovalRequest
 from movies.services.imports import rematching
 from movies.services.jobs.runner import Run
+from movies.text import counted
 
 DOWNLOADING = 0.3  # its share of the progress bar
 # In the data folder, for the system's own temporary one may be held in memory.

@@ -9,7 +9,6 @@ from django.db import connection, transaction
 from django.db.models import F
 
 from movies.formats.datasets import reading, scales
-from movies.formats.datasets.notes import counted
 from movies.formats.datasets.reading import Contents, Report
 from movies.models import Dataset, Site
 from movies.models.jobs import JsonObject
@@ -30,6 +29,7 @@ from movies.services.datasets import (
 from movies.services.datasets.joining import Join
 from movies.services.datasets.requests import DEMO, ImportRequest
 from movies.services.datasets.sources import Source
+from movies.text import counted
 
 # Where each stage ends on the progress bar.
 READING, JOINING, STORING = 0.2, 0.25, 0.9

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from movies.errors import Conflict, NotFound
 from movies.formats import limits
-from movies.models import Import, Job, Rater
+from movies.models import Import, Rater
 from movies.services.catalogue.arrays import LARGEST_ID
 from movies.services.jobs import queue
 
@@ -80,7 +80,7 @@ def leave_to_job(batch: Import, step: Literal["read", "apply", "undo"]) -> None:
 
 def is_busy(batch: Import) -> bool:
     """Say whether a job is reading, applying or undoing this import, or is about to."""
-    return Job.objects.filter(key=_job_key(batch), state__in=Job.LIVE).exists()
+    return queue.is_under_way(_job_key(batch))
 
 
 def _job_key(batch: Import) -> str:

@@ -11,12 +11,11 @@ from movies.errors import Conflict
 from movies.formats.entries import SITE_ID
 from movies.formats.facts import OutsideFilm
 from movies.models import Import, ImportRow, Site
-from movies.models.films import with_year
 from movies.services.catalogue import films, snapshots
 from movies.services.catalogue.facts import Source
 from movies.services.curation import intake, member_films
 from movies.services.imports import corrections, rematching
-from movies.titles.spelling import parse_title, title_key
+from movies.titles.spelling import parse_title, title_key, with_year
 
 # Of the films that share a title or an id, and of one film's other titles, this many are compared.
 MAX_ALIKE = 10

@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Count, Q, QuerySet
-from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from movies.errors import InvalidInput
 from movies.models import Import, ImportRow
+from movies.services.base.inputs import check_choice
 from movies.services.catalogue import recent, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.imports import batches, effects, rematching, storage
+from movies.text import counted
 
 Status, Effect = ImportRow.Status, ImportRow.Effect
 # "changes" and "near" are the matched rows that are worth a look. A skipped row is "repeated" if
@@ -45,11 +44,7 @@ class Summary:
     def changes(self) -> str:
         """As in "12 new ratings, 1 changed rating and 3 watchlist films"."""
         counts = {**self.new, **self.effects}
-        parts = [
-            f"{counts[name]:,} {noun}{pluralize(counts[name])}"
-            for name, noun in _NOUNS.items()
-            if counts[name]
-        ]
+        parts = [counted(counts[name], noun) for name, noun in _NOUNS.items() if counts[name]]
         return str(get_text_list(parts, "and")) or "nothing new"
 
 
@@ -99,9 +94,7 @@ def select(batch: Import, view: str = "") -> QuerySet[ImportRow]:
         return batch.rows.exclude(superseded="")
     if view == "unusable":
         return batch.rows.filter(match=Status.SKIPPED)
-    if view and view not in VIEWS:
-        raise InvalidInput(f"Unknown rows {view[:40]!r}. Choose from {', '.join(VIEWS)}.")
-    return batch.rows.with_status(view) if view else batch.rows.all()
+    return batch.rows.with_status(check_choice("rows", view, VIEWS)) if view else batch.rows.all()
 
 
 def lines(rows: Sequence[ImportRow]) -> list[Line]:
@@ -116,19 +109,6 @@ def lines(rows: Sequence[ImportRow]) -> list[Line]:
         Line(row, films.get(row.film_id), [films[id] for id in row.candidates if id in films])
         for row in rows
     ]
-
-
-def row_data(row: ImportRow) -> dict[str, Any]:
-    """The JSON shape that the API and the command share."""
-    return {
-        "title": row.title,
-        "year": row.year,
-        "kind": row.kind,
-        "status": row.status,
-        "movie": row.film_id,
-        "stars": row.stars,
-        "reason": row.explanation,
-    }
 
 
 def _summary(tally: Mapping[_Group, int]) -> Summary:

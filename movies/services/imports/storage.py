@@ -22,8 +22,8 @@ def insert(records: Sequence[models.Model]) -> None:
         return
     meta = records[0]._meta
     names = [field.attname for field in meta.concrete_fields if not field.primary_key]
-    columns, marks = ", ".join(f'"{name}"' for name in names), ", ".join(["%s"] * len(names))
-    query = f"INSERT INTO {meta.db_table} ({columns}) VALUES ({marks})"
+    columns = ", ".join(f'"{name}"' for name in names)
+    query = f"INSERT INTO {meta.db_table} ({columns}) VALUES ({sql.placeholders(names)})"
     for some in sql.batches(records):
         sql.execute_many(query, _values(some, names))
 

@@ -57,6 +57,11 @@ def enqueue(
         return job
 
 
+def is_under_way(key: str) -> bool:
+    """Say whether a job with this key is queued or running."""
+    return Job.objects.filter(key=key, state__in=Job.LIVE).exists()
+
+
 def is_resting(kind: str, *, automatic_only: bool = False) -> bool:
     """Say whether the last job of this kind failed or was cancelled a short while ago.
 

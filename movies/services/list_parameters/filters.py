@@ -38,6 +38,7 @@ from movies.services.lists import owned as owned_films
 from movies.services.lists.queries import FAME, Condition, of_fame
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.sharing import collections
+from movies.text import counted
 
 T = TypeVar("T")
 MAX_REPEATS = 20
@@ -198,7 +199,7 @@ def without_collection(caller: Caller, name: int | str) -> Condition:
 )
 def exclude(caller: Caller, names: list[str]) -> Condition:
     movie_ids = set(caller.film_ids(names))
-    words = f"Without {len(movie_ids):,} film{'' if len(movie_ids) == 1 else 's'}"
+    words = f"Without {counted(len(movie_ids), 'film')}"
     return Condition(words, lambda snapshot: ~snapshot.catalogue.mask(movie_ids))
 
 

@@ -55,8 +55,8 @@ def filmography(taste: Taste, person_id: int, query: Query, role: str = "") -> F
 def favourites(snapshot: Snapshot, taste: Taste, role: str) -> list[int]:
     """Return the ids of the people whose films in this role the taste likes, the best first."""
     credits = credit_columns.of(snapshot)[role]
-    stars_at = np.zeros(len(snapshot.catalogue) + 1, np.float32)  # The last is for unknown films.
-    stars_at[snapshot.catalogue.positions(taste.ratings)] = list(taste.ratings.values())
+    given = taste.ratings
+    stars_at = snapshot.catalogue.by_position(given, list(given.values()), np.float32(0))
     stars = stars_at[credits.positions]
     is_rated = stars > 0
     person_ids, person = np.unique(credits.person_ids[is_rated], return_inverse=True)

@@ -62,12 +62,6 @@ class Taste:
         """Whether there is a rating, a watch or a view to make a list from."""
         return bool(self.ratings or self.unrated_watches or self.recent_views)
 
-    def with_rating(self, movie_id: int, stars: float | None) -> "Taste":
-        ratings = {other: value for other, value in self.ratings.items() if other != movie_id}
-        if stars is not None:
-            ratings[movie_id] = stars
-        return replace(self, ratings=ratings)
-
 
 def of(rater: Rater | int) -> Taste:
     """Read one rater's taste."""
@@ -78,7 +72,7 @@ def of_each(rater_ids: Sequence[int]) -> list[Taste]:
     """Read the tastes of up to a few thousand raters, in order, with two or three queries."""
     if not rater_ids:
         return []
-    places = ", ".join(["%s"] * len(rater_ids))
+    places = sql.placeholders(rater_ids)
     ratings: dict[int, dict[int, float]] = defaultdict(dict)
     for rater_id, movie_id, value in sql.rows(
         f"SELECT rater_id, movie_id, half_stars FROM movies_rating WHERE rater_id IN ({places})"

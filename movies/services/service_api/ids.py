@@ -96,6 +96,5 @@ def _dataset_id() -> int:
 def _by_key(query: str, keys: Iterable[str]) -> dict[str, int]:
     id_of: dict[str, int] = {}
     for batch in sql.batches(list(set(keys))):
-        marks = ", ".join(["%s"] * len(batch))
-        id_of.update(sql.rows(f"{query} AND key IN ({marks})", [SERVICE, *batch]))
+        id_of.update(sql.rows(f"{query} AND key IN ({sql.placeholders(batch)})", [SERVICE, *batch]))
     return id_of

@@ -148,10 +148,8 @@ class Windows:
     @staticmethod
     def _read(catalogue: Catalogue, column: str, missing: float) -> np.ndarray:
         rows = list(Offer.objects.exclude(**{column: None}).values_list("movie", column))
-        seconds = np.full(len(catalogue) + 1, missing)
-        # Films that are newer than the catalogue land in the spare last place.
-        seconds[catalogue.positions(film for film, _ in rows)] = [at.timestamp() for _, at in rows]
-        return seconds[:-1]
+        seconds = [at.timestamp() for _, at in rows]
+        return catalogue.by_position((film for film, _ in rows), seconds, missing)
 
 
 _windows = PerProcess[Windows]()

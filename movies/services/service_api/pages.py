@@ -130,10 +130,8 @@ def _by_boosts(snapshot: Snapshot, rules: Rules) -> Iterator[Scaling]:
 
 def _by_rotation(snapshot: Snapshot, rule: Rotation, times_ignored: Mapping[int, int]) -> Scaling:
     steps = (np.array(list(times_ignored.values())) - rule.after + 1).clip(0)
-    factors = np.ones(len(snapshot.catalogue) + 1)  # deleted films land in the spare last place
-    positions = snapshot.catalogue.positions(times_ignored)
-    factors[positions] = np.maximum(rule.factor**steps, LEAST_ROTATION_FACTOR)
-    return Scaling("rotation", factors[:-1])
+    factors = np.maximum(rule.factor**steps, LEAST_ROTATION_FACTOR)
+    return Scaling("rotation", snapshot.catalogue.by_position(times_ignored, factors, 1.0))
 
 
 def _by_taste(snapshot: Snapshot, taste: Taste, query: Query, similarity: np.ndarray) -> Scaling:

@@ -8,12 +8,11 @@ from movies.formats import limits
 from movies.formats.entries import Entry
 from movies.formats.history import read_film_list
 from movies.formats.values import FILM_YEARS, IMDB_ID, parse_imdb_id
-from movies.models.films import with_year
 from movies.services.base.inputs import as_id
 from movies.services.catalogue import films, snapshots
 from movies.services.catalogue.finding import Finder
 from movies.titles.matching import Match
-from movies.titles.spelling import split_year
+from movies.titles.spelling import split_year, with_year
 
 MAX_LINES = 100_000
 _OUTSIDE_ID = re.compile(r"\w+:\S+")

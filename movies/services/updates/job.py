@@ -10,7 +10,6 @@ from datetime import timedelta
 from django.utils import timezone
 
 from movies.errors import Conflict
-from movies.formats.datasets.notes import counted
 from movies.models import Job, Lookup, Movie, Site
 from movies.models.jobs import JsonObject
 from movies.services.base import sql
@@ -24,6 +23,7 @@ from movies.services.jobs.runner import Run
 from movies.services.updates import choices, lookups, recent_films, wikidata, wikipedia
 from movies.services.updates.pacing import SourceIsDown
 from movies.services.updates.steps import FACTS, MODEL, RATINGS, RECENT_FILMS, Step
+from movies.text import counted
 
 ANNOUNCE_EVERY_SECONDS = 180
 # A job that has waited this long has found no free place in any worker.

@@ -144,8 +144,7 @@ def _next_time(film: FilmTitles) -> datetime:
 
 def _clues(movie_ids: Sequence[int]) -> dict[int, Clues]:
     """Return the clues of those of the films that still exist, in the same order."""
-    rows = Movie.objects.filter(pk__in=movie_ids).values_list("id", "title", "year", "aliases")
-    titles_of = {row[0]: FilmTitles(*row) for row in rows}
+    titles_of = films.titles(Movie.objects.filter(pk__in=movie_ids))
     return {
         movie_id: Clues(
             titles_of[movie_id], {name: ids[name] for name in ID_SOURCES if name in ids}

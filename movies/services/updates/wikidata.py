@@ -20,6 +20,7 @@ from movies.formats import wikidata as reading
 from movies.formats.wikidata import Item, Value, WikidataFilm
 from movies.services.base import web
 from movies.services.updates.pacing import Heartbeat, PacedClient
+from movies.text import printable
 
 T = TypeVar("T")
 
@@ -237,5 +238,4 @@ def _quoted(text: str) -> str:
     Some engines expand \\u before they parse, which could end the string, so backslashes and
     control characters become spaces.
     """
-    plain = "".join(each if each.isprintable() and each != "\\" else " " for each in text)
-    return json.dumps(plain, ensure_ascii=False)
+    return json.dumps(printable(text).replace("\\", " "), ensure_ascii=False)

@@ -9,14 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from movies.models import Invitation
 from movies.services.accounts import accounts, attempts, invitations, passwords, server_log_in
 from movies.views.accounts import forms
+from movies.views.responses import form_page
 
 OTHERS_LOGGED_OUT = "Other devices are logged out, and any personal API keys are revoked."
-form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class LogIn(auth_views.LoginView):

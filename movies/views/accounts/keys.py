@@ -5,17 +5,18 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from movies.errors import InvalidInput
 from movies.services.accounts import keys, permissions
 from movies.views import links, sent_forms
 from movies.views.accounts.own import user_of
+from movies.views.responses import form_page
 
 
 @never_cache
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def index(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     name, new_key, problem = request.POST.get("name", ""), "", ""

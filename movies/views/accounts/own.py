@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from movies.services.accounts import accounts
 from movies.services.ratings import counting, raters
 from movies.views.accounts import forms
-from movies.views.accounts.entry import OTHERS_LOGGED_OUT, form_page
+from movies.views.accounts.entry import OTHERS_LOGGED_OUT
+from movies.views.responses import form_page
 
 
 @login_required

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 
 from movies.services.accounts import attempts, server_log_in
 from movies.views import connections
-from movies.views.accounts.entry import form_page, next_page
+from movies.views.accounts.entry import next_page
+from movies.views.responses import form_page
 
 
 @require_POST

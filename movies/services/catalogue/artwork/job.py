@@ -44,10 +44,8 @@ def run(job: Run) -> JsonObject:
             if schedule.others_are_waiting() or time.monotonic() > until:
                 return {"films": done, "rest": 0}
             ids = films.outside_ids(batch)
-            rows = Movie.objects.filter(pk__in=batch).values_list("id", "title", "year", "aliases")
-            futures = {
-                row[0]: pool.submit(_ask, client, FilmTitles(*row), ids[row[0]]) for row in rows
-            }
+            titles = films.titles(Movie.objects.filter(pk__in=batch))
+            futures = {id: pool.submit(_ask, client, film, ids[id]) for id, film in titles.items()}
             answers = {movie_id: future.result() for movie_id, future in futures.items()}
             done += _save(answers)
             if waits := [each.seconds for each in answers.values() if isinstance(each, tmdb.Busy)]:

@@ -42,7 +42,7 @@ def for_films(movie_ids: Iterable[int]) -> dict[int, Art]:
         for batch in sql.batches(list(movie_ids))
         for movie_id, path, plot in sql.rows(
             "SELECT movie_id, poster_path, plot FROM movies_artwork"
-            f" WHERE movie_id IN ({', '.join(['%s'] * len(batch))}) AND fetched_at > %s",
+            f" WHERE movie_id IN ({sql.placeholders(batch)}) AND fetched_at > %s",
             [*batch, oldest],
         )
         if path or plot

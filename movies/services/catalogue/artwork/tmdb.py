@@ -1,18 +1,20 @@
 """Asking TMDB about one film: by its TMDB id, its IMDb id, or its title and year."""
 
-import logging
+import json
 import re
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
-import httpx
 from django.conf import settings
 
 from movies.errors import Conflict
 from movies.formats.entries import clean_title
 from movies.models.jobs import JsonObject
+from movies.services.base import web
+from movies.text import one_line
 from movies.titles.matching import Matcher
 from movies.titles.spelling import FilmTitles
 
@@ -22,8 +24,6 @@ DEFAULT_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 10, 3600
 MAX_PLOT_LENGTH = 2000
 # Of two films with one title and year, the one with this many times the votes is meant.
 FAR_BETTER_KNOWN = 10
-# httpx logs each address, and the older kind of key is part of it.
-logging.getLogger("httpx").setLevel(logging.WARNING)
 
 
 class Busy(Exception):
@@ -44,7 +44,7 @@ class TmdbArt:
 
 
 class Client:
-    """Threads may share one. Together they keep to the rate, and all stop at the first 429."""
+    """A connection to TMDB. Threads that share it keep to one rate, and all stop at a 429."""
 
     def __init__(self) -> None:
         key = settings.TMDB_KEY.strip()
@@ -52,12 +52,9 @@ class Client:
             raise Conflict("RECSITE_TMDB_KEY has characters that no TMDB key has.")
         # TMDB hands out both a short "API key" and a long "read access token".
         is_short = re.fullmatch(r"[0-9a-f]{32}", key)
-        self.http = httpx.Client(
-            base_url=settings.TMDB_URL,
-            params={"api_key": key} if is_short else {},
-            headers={} if is_short else {"Authorization": f"Bearer {key}"},
-            timeout=TIMEOUT_SECONDS,
-        )
+        self._key_in_address = {"api_key": key} if is_short else {}
+        credentials = {} if is_short else {"Authorization": f"Bearer {key}"}
+        self.http = web.Client(settings.TMDB_URL, credentials=credentials, seconds=TIMEOUT_SECONDS)
         self._turn = threading.Lock()
         self._busy: Busy | None = None
 
@@ -76,7 +73,7 @@ class Client:
         path, plot = _text(result or {}, "poster_path"), _text(result or {}, "overview")
         return TmdbArt(
             path if re.fullmatch(r"/[\w-]{1,100}\.(jpg|png|webp)", path, re.ASCII) else "",
-            " ".join(plot.replace("\0", " ").split())[:MAX_PLOT_LENGTH],
+            plot[:MAX_PLOT_LENGTH],
         )
 
     def _search(self, film: FilmTitles) -> JsonObject | None:
@@ -100,22 +97,24 @@ class Client:
         if self._busy:
             raise self._busy
         try:
-            response = self.http.get(path, params=params)
-            if response.status_code == 429:
-                wait = response.headers.get("Retry-After", "")[:9]
-                seconds = int(wait) if wait.isdecimal() else DEFAULT_WAIT_SECONDS
-                self._busy = Busy(min(seconds, LONGEST_WAIT_SECONDS))
-                raise self._busy
-            if response.status_code == 401:
-                raise Conflict("TMDB refuses the key in RECSITE_TMDB_KEY.")
-            if response.status_code == 404:
-                return {}
-            answer = response.raise_for_status().json()
-        except (httpx.HTTPError, ValueError) as error:
-            raise NoAnswer(type(error).__name__) from None  # its text may hold the key
-        if not isinstance(answer, dict):
-            raise NoAnswer("not an object")
-        return answer
+            response = self.http.request(
+                "GET", path, params={**params, **self._key_in_address}, allow=[401, 404, 429]
+            )
+        except web.Failure as failure:
+            raise NoAnswer(str(failure)) from None
+        if response.status == 429:
+            wait = DEFAULT_WAIT_SECONDS if response.retry_after is None else response.retry_after
+            self._busy = Busy(min(round(wait), LONGEST_WAIT_SECONDS))
+            raise self._busy
+        if response.status == 401:
+            raise Conflict("TMDB refuses the key in RECSITE_TMDB_KEY.")
+        if response.status == 404:
+            return {}
+        # `response.json` would refuse a whole answer for half an emoji in its plot.
+        with suppress(ValueError):
+            if isinstance(answer := json.loads(response.content), dict):
+                return answer
+        raise NoAnswer(f"{response.address} did not answer with a JSON object.")
 
 
 def _objects(answer: JsonObject, name: str) -> list[JsonObject]:
@@ -125,7 +124,7 @@ def _objects(answer: JsonObject, name: str) -> list[JsonObject]:
 
 def _text(result: JsonObject, name: str) -> str:
     value = result.get(name)
-    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+    return one_line(value) if isinstance(value, str) else ""
 
 
 def _fame(result: JsonObject) -> int:

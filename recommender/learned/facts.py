@@ -127,17 +127,17 @@ def filled_in(
     with such facts have, and the more it falls short of that, the more its facts count.
     """
     films, counts, yardsticks = known.films, known.counts, guesser.yardsticks
-    is_described = content.kinds[films] > 0
+    is_described, has_votes = content.kinds[films] > 0, content.votes[films] > 0
     log_appeal, means = guesser.guess(content, films, slice(MEAN + 1)).T
     appeal = np.exp(np.minimum(log_appeal, np.log(yardsticks.top_liking)))
     expected = appeal * yardsticks.ratings_per_liking
     enough = SETTINGS.few_ratings + 0.05 * expected
-    unknown = (is_described | (content.votes[films] > 0)) * enough / (enough + counts)
+    unknown = (is_described | has_votes) * enough / (enough + counts)
     missing = unknown * (1 - counts / expected).clip(0)
     # A few ratings already say more of a film's stars than they do of its audience.
     unrated = (unknown > 0) * 2 / (2 + counts)
 
-    sizes = missing * weight_sizes(appeal, yardsticks)
+    sizes = missing * weight_sizes(appeal, yardsticks) * np.where(has_votes, 1, SETTINGS.unvoted)
     chosen = np.sort(np.argsort(-sizes, kind="stable")[: SETTINGS.max_guessed])
     chosen = chosen[sizes[chosen] > 0]
     vectors = guesser.guess(content, films[chosen], slice(None))
@@ -146,7 +146,7 @@ def filled_in(
     guessed_traits = own_traits + unrated[chosen, None] * (guessed_traits - own_traits)
     return {
         # Only public votes are evidence enough to call a film well liked.
-        "liking": known.liking + 0.5 * missing * appeal * (content.votes[films] > 0),
+        "liking": known.liking + 0.5 * missing * appeal * has_votes,
         "popularity": counts + missing * expected,
         "means": known.means + unrated * (means - known.means),
         "norms": np.sqrt(known.norms**2 + unrated * missing * expected),

@@ -76,8 +76,8 @@ class Settings:
     timeless: Blend = _TIMELESS
     timely_extras: Blend = field(  # added to the timeless blend
         default=Blend(
-            Mix(quick_trend=0.05, slow_trend=0.05, stars=1.0, lift=0.3, youth=0.7),
-            Mix(quick_trend=0.2, slow_trend=0.15, stars=1.8, lift=0.1, youth=1.4),
+            Mix(quick_trend=0.05, slow_trend=0.05, stars=0.5, lift=0.3, youth=0.7),
+            Mix(quick_trend=0.2, slow_trend=0.15, stars=1.2, lift=0.1, youth=1.4),
         )
     )
     # Mixes that validation leaves alone. A basket's scores run from about 0 to 1 for each film.
@@ -127,6 +127,7 @@ class Settings:
     max_sharers: int = 1000  # and past this many, nothing
     facts_penalty: float = 3
     appeal_power: float = 0.6  # how an unrated film's weights grow with its expected likes
+    unvoted: float = 0.4  # the share of its guessed weights that a film with no public votes gets
     guessed_words: float = 2.5  # added to the promise of the most appealing film with no ratings
     max_guessed: int = 4096  # so many of the most promising films get vectors from their facts
 

@@ -20,9 +20,7 @@ from recommender.ratings import Ratings
 SHORTLIST = 150
 MAX_USERS = 300  # at each cut
 WINDOW = 0.07  # the share of the dated ratings that is hidden after a cut
-# The discount of fame stays as it was chosen, with an eye to variety, for the timeless blend.
-SPREADS = {name: spread for name, spread in tuning.SPREADS.items() if name != "fame"}
-SPREADS |= {"quick_trend": 1.2, "slow_trend": 1.2, "lift": 0.3, "youth": 0.6}
+SPREADS = tuning.SPREADS | {"quick_trend": 1.2, "slow_trend": 1.2, "lift": 0.3, "youth": 0.6}
 ABOUT_AS_WELL = 0.985
 HALF_LIVES = np.geomspace(1 / 400, 1, 11)  # as shares of the time that the newer half spans
 

@@ -91,13 +91,15 @@ class Trend:
         quick, slow = (quick - ONE_PERSON).clip(0), (slow - ONE_PERSON).clip(0)
         expected = self.counts * (quick.sum() / max(self.counts.sum(), 1))
         youth_half_life = SETTINGS.youth_half_lives * self._seconds[0]
-        half_lives_old = np.abs(when - self._appeared) / youth_half_life
+        # The bound keeps out the tiniest floats, with which processors are slow.
+        youth = np.exp2(-((when - self._appeared) / youth_half_life).clip(0, 60))
+        # Being new counts only as people show that they want to see the film.
+        youth *= self.counts / (self.counts + 1)
         return Moment(
             quick_trend=(quick / (quick.max(initial=0) + LEADER_DAMPING)).astype(np.float32),
             slow_trend=(slow / (slow.max(initial=0) + LEADER_DAMPING)).astype(np.float32),
             lift=np.log((quick + LIFT_DAMPING) / (expected + LIFT_DAMPING), dtype=np.float32),
-            # The bound keeps out the tiniest floats, with which processors are slow.
-            youth=np.exp2(-half_lives_old.clip(max=60), dtype=np.float32),
+            youth=youth.astype(np.float32),
             people=np.where(people >= THREE_PEOPLE, people, 0),
             freshness=float(slow.sum() / (slow.sum() + FRESH)),
         )

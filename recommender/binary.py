@@ -11,7 +11,7 @@ import numpy as np
 
 from recommender import budget
 from recommender.model import Film, Info, Model
-from recommender.nearest import leaves_films_out, nearest_films
+from recommender.nearest import leaves_films_out, nearest_films, nearest_sums
 from recommender.neighbors import Neighbors
 from recommender.picks import Query, Terms
 from recommender.progress import Progress
@@ -39,10 +39,9 @@ class Binary(Model):
         return False
 
     def _scores(self, query: Query) -> np.ndarray:
-        if leaves_films_out(query, self._neighbors_used(query)):
-            return super()._predict(query, np.arange(len(self.items)))
         missing = 0 if self._scores_every_film(query) else np.nan
-        return self._cosines.sums(query.films, _factors(query), missing)
+        size = self._neighbors_used(query)
+        return nearest_sums(self._cosines, query, _factors(query), size, missing)
 
     def _terms(self, query: Query, targets: np.ndarray) -> list[Terms | None]:
         factors, always = _factors(query), self._scores_every_film(query)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recommender.model import Film, Info, Model
-from recommender.nearest import NearestAverages, leaves_films_out, nearest_films
-from recommender.neighbors import Links, Neighbors
+from recommender.nearest import NearestAverages, nearest_films, nearest_sums
+from recommender.neighbors import Links, Neighbors, RowBatches
 from recommender.picks import Query, Terms
 from recommender.progress import Progress
 from recommender.threads import in_order, spans
@@ -58,9 +58,7 @@ class Centered(Model):
     def _scores(self, query: Query) -> np.ndarray:
         if not query.is_basket:
             return self._averages(query).scores()
-        if leaves_films_out(query, query.neighbors_used):
-            return super()._predict(query, np.arange(len(self.items)))
-        return self._neighbors.sums(query.films, query.values)
+        return nearest_sums(self._neighbors, query, query.values, query.neighbors_used, np.nan)
 
     def _predict(self, query: Query, targets: np.ndarray) -> np.ndarray:
         if len(targets) > PREDICTED_ONE_BY_ONE:
@@ -77,7 +75,7 @@ class Centered(Model):
         films = query.films[order]
         offsets = query.values[order] - self._means[films]
         size = min(self._neighbors_used(query) or len(films), len(films))
-        return NearestAverages(self._means, self._neighbors.rows(films), offsets, size)
+        return NearestAverages(self._means, RowBatches(self._neighbors, films), offsets, size)
 
     def _neighbors_used(self, query: Query) -> int | None:
         """Return the query's neighbourhood size. By default all of a basket's films count."""

@@ -1,7 +1,7 @@
 """Neighbourhoods: for each film, the k of a member's films that are most similar to it.
 
-`nearest_films` lists them film by film. `NearestAverages` gives `centered`'s averages over them
-for all films at once.
+`nearest_films` lists them film by film. For all films at once, `nearest_sums` gives the sums over
+them, and `NearestAverages` gives `centered`'s averages.
 """
 
 from collections.abc import Callable
@@ -9,15 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.neighbors import Links, Rows, add_up
+from recommender.neighbors import LINKS_AT_ONCE, Links, Neighbors, RowBatches, add_to
 from recommender.picks import Query
-from recommender.ranking import TIE, nth_best
+from recommender.ranking import TIE, best_first, nth_best
+from recommender.signs import Signs
 from recommender.threads import spans
 
 WEIGHT_BITS = 30  # a float32 from 0 to under 2 has its two highest bits clear
 WEIGHT_MASK = 2**WEIGHT_BITS - 1
 FEW_VOTES = 1500  # up to this many votes, sorting them all is quicker than ruling films out
-KEYS_AT_ONCE = 1_000_000
+FEW_LINKS = 300  # up to this many, sorting them all is quicker than picking the best first
 
 
 def leaves_films_out(query: Query, k: int | None) -> bool:
@@ -38,9 +39,34 @@ def nearest_films(
     order = query.films.argsort()
     neighborhoods = []
     for sources, weights in toward(query.films[order], targets):
-        nearest = slice(None) if k is None else np.argsort(-weights, kind="stable")[:k]
+        nearest = slice(None) if k is None else _highest(weights, k)
         neighborhoods.append((order[sources[nearest]], weights[nearest].astype(np.float64)))
     return neighborhoods
+
+
+def _highest(weights: np.ndarray, k: int) -> np.ndarray:
+    is_few = len(weights) <= FEW_LINKS
+    return (np.argsort(-weights, kind="stable") if is_few else best_first(weights, k))[:k]
+
+
+def nearest_sums(
+    weights: Neighbors | Signs, query: Query, factors: np.ndarray, k: int | None, missing: float
+) -> np.ndarray:
+    """Return each film's sum of weight x factor over its neighbourhood, or else `missing`."""
+    if not leaves_films_out(query, k):
+        return weights.sums(query.films, factors, missing)
+    if isinstance(weights, Signs):
+        weights.check_cost(query.films, len(weights))
+    sums = np.empty(len(weights))
+    # Popular films have most of the links. Each round takes every n-th film, to share those out.
+    rounds = 1 + weights.most_links(query.films) // LINKS_AT_ONCE
+    for first in range(rounds):
+        targets = np.arange(first, len(weights), rounds)
+        sums[targets] = [
+            w @ factors[sources] if len(w) else missing
+            for sources, w in nearest_films(weights.toward, query, targets, k)
+        ]
+    return sums
 
 
 @dataclass(frozen=True)
@@ -54,7 +80,7 @@ class NearestAverages:
     """
 
     base: np.ndarray  # float64, for each film
-    rows: Rows  # the voters' weights
+    rows: RowBatches  # the voters' weights
     votes: np.ndarray  # float64, for each voter
     k: int
 
@@ -89,50 +115,61 @@ class NearestAverages:
 
     def _over_all_voters(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return each film's score if all its voters counted, their weight, and their number."""
-        size, films = len(self.base), self.rows.films
-        weights = self.rows.weights.astype(np.float64)
-        totals = add_up(size, films, weights)
-        weights *= self.votes[self.rows.sources, None]
-        scores = add_up(size, films, weights)
+        size = len(self.base)
+        scores, totals, voters = np.zeros(size), np.zeros(size), np.zeros(size, np.int32)
+        for films, weights, sources in self.rows:
+            weights = weights.astype(np.float64)
+            add_to(totals, films, weights)
+            weights *= self.votes[sources, None]
+            add_to(scores, films, weights)
+            np.add.at(voters, films.ravel(), np.int32(1))
         with np.errstate(invalid="ignore"):
             scores /= totals
         scores += self.base
-        voters = np.zeros(size, np.int32)
-        np.add.at(voters, films.ravel(), np.int32(1))
         return scores, totals, voters
 
     def _above(self, level: float) -> np.ndarray:
         """Return each film's sum of weight x (vote - level), over the votes above that level."""
-        films, weights, sources = self.rows
-        excess = self.votes[sources] - level
-        high = excess > 0
-        return add_up(len(self.base), films[high], weights[high] * excess[high, None])
+        sums = np.zeros(len(self.base))
+        for films, weights, sources in self.rows:
+            excess = self.votes[sources] - level
+            high = excess > 0
+            add_to(sums, films[high], weights[high] * excess[high, None])
+        return sums
 
     def _over_nearest(self, crowded: np.ndarray) -> np.ndarray:
-        """Return the scores of these films, which have more than k voters each.
-
-        One sort of int64 keys (film, inverted weight, voter) puts each film's nearest voters first.
-        """
-        films, weights, sources = self.rows
+        """Return the scores of these films, which have more than k voters each."""
         voter_bits = len(self.votes).bit_length()
-        film_shift = WEIGHT_BITS + voter_bits
         scores = self.base[crowded]
-        # A very long history is sorted a share of the films at a time, which bounds the memory.
-        share = 1 + len(crowded) * KEYS_AT_ONCE // max(1, films.size)
-        for span in spans(len(crowded), min(share, 2 ** (63 - film_shift))):
-            film_keys = np.arange(span.stop - span.start) << film_shift
-            in_span, key_of = np.zeros(len(self.base), bool), np.empty(len(self.base), np.int64)
-            in_span[crowded[span]], key_of[crowded[span]] = True, film_keys
-            entries = np.flatnonzero(in_span.take(films))
-            bits = weights.take(entries).view(np.int32)
-            keys = np.left_shift(WEIGHT_MASK - bits, voter_bits, dtype=np.int64)
-            keys |= key_of.take(films.take(entries))
-            keys |= sources.take(entries // films.shape[1])
-            keys.sort()
-            nearest = keys[keys.searchsorted(film_keys)[:, None] + np.arange(self.k)]
+        at_once = min(1 + LINKS_AT_ONCE // max(1, self.k), 2 ** (63 - WEIGHT_BITS - voter_bits))
+        for span in spans(len(crowded), at_once):
+            nearest = self._nearest_keys(crowded[span], voter_bits)
             bits = (~nearest >> voter_bits & WEIGHT_MASK).astype(np.int32)
             w = bits.view(np.float32).astype(np.float64)
             votes = self.votes[nearest & (2**voter_bits - 1)]
             with np.errstate(invalid="ignore"):  # a film whose only entries are padding
                 scores[span] += np.vecdot(w, votes) / w.sum(axis=1)
         return scores
+
+    def _nearest_keys(self, crowded: np.ndarray, voter_bits: int) -> np.ndarray:
+        """Return the k nearest voters of each of these films, as films x k int64 keys.
+
+        A key is (film, inverted weight, voter), so one sort puts each film's nearest voters first.
+        """
+        film_shift = WEIGHT_BITS + voter_bits
+        film_keys = np.arange(len(crowded)) << film_shift
+        is_wanted, key_of = np.zeros(len(self.base), bool), np.empty(len(self.base), np.int64)
+        is_wanted[crowded], key_of[crowded] = True, film_keys
+        keys = np.empty(0, np.int64)
+        for films, weights, sources in self.rows:
+            entries = np.flatnonzero(is_wanted.take(films))
+            bits = weights.take(entries).view(np.int32)
+            new = np.left_shift(WEIGHT_MASK - bits, voter_bits, dtype=np.int64)
+            new |= key_of.take(films.take(entries))
+            new |= sources.take(entries // films.shape[1])
+            # Of the earlier batches' keys, only each film's first k can still count.
+            owners = keys >> film_shift
+            later = keys[self.k :][owners[self.k :] != owners[: -self.k]]
+            keys = np.concatenate([keys[: self.k], later, new])
+            keys.sort()
+        return keys[keys.searchsorted(film_keys)[:, None] + np.arange(self.k)]

@@ -1,11 +1,16 @@
 """Sparse weights between films, laid out for reading a few hundred rows at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
+
+from recommender.threads import spans
+
+# Working on a link takes about 50 bytes, so a long history's are read this many at a time.
+LINKS_AT_ONCE = 1_000_000
 
 # The links to one film: indexes into some source films, and the weight from each of those.
 Links = tuple[np.ndarray, np.ndarray]
@@ -17,17 +22,22 @@ def position_type(films: int) -> type[np.integer]:
 
 
 class Rows(NamedTuple):
-    """The blocks of some source films, in the order of the sources."""
+    """Some blocks of some source films, in the order of the sources."""
 
     films: np.ndarray  # blocks x width, intp
     weights: np.ndarray  # blocks x width, float32
     sources: np.ndarray  # each block's index into the sources
 
 
-def add_up(size: int, films: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Return for each of `size` films the sum of its values. This is quicker than np.bincount."""
-    sums = np.zeros(size, values.dtype)
+def add_to(sums: np.ndarray, films: np.ndarray, values: np.ndarray) -> None:
+    """Add each value to its film's sum. This is quicker than np.bincount."""
     np.add.at(sums, films.ravel(), values.ravel())
+
+
+def add_up(size: int, films: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Return for each of `size` films the sum of its values."""
+    sums = np.zeros(size, values.dtype)
+    add_to(sums, films, values)
     return sums
 
 
@@ -72,18 +82,19 @@ class Neighbors:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def rows(self, sources: np.ndarray) -> Rows:
-        """Return the weights from these films."""
-        blocks, owners = self._blocks(sources)
-        films = self.films.take(blocks, axis=0).astype(np.intp)
-        return Rows(films, self.weights.take(blocks, axis=0), owners)
+    def most_links(self, sources: np.ndarray) -> int:
+        """Return a number that the links from these films do not exceed."""
+        return int((self.starts[sources + 1] - self.starts[sources]).sum()) * self.films.shape[1]
 
     def sums(self, sources: np.ndarray, factors: np.ndarray, missing: float = np.nan) -> np.ndarray:
         """Return each film's float64 sum of weight x factor, or `missing` if it has no terms."""
-        films, weights, owners = self.rows(sources)
-        sums = add_up(len(self), films, weights * factors[owners, None].astype(np.float64))
+        sums, reach = np.zeros(len(self)), np.zeros(len(self), np.float32)
+        for films, weights, owners in RowBatches(self, sources):
+            add_to(sums, films, weights * factors[owners, None].astype(np.float64))
+            if missing != 0:
+                add_to(reach, films, np.abs(weights))
         if missing != 0:
-            np.putmask(sums, add_up(len(self), films, np.abs(weights)) == 0, missing)
+            np.putmask(sums, reach == 0, missing)
         return sums
 
     def links(
@@ -93,17 +104,20 @@ class Neighbors:
 
         The three arrays are the index into sources, the index into targets, and the weight.
         """
-        blocks, owners = self._blocks(sources)
         is_target = np.zeros(len(self), bool)
         is_target[targets] = True
-        films = self.films.take(blocks, axis=0).ravel()
-        entries = np.flatnonzero(is_target.take(films))
-        block, place = np.divmod(entries, max(self.films.shape[1], 1))
-        weights = self.weights[blocks[block], place]
-        is_link = weights != 0
         index = np.empty(len(self), np.intp)
         index[targets] = np.arange(len(targets))
-        return owners[block[is_link]], index[films[entries[is_link]]], weights[is_link]
+        batches = []
+        for blocks, owners in self.blocks_of(sources):
+            films = self.films.take(blocks, axis=0).ravel()
+            entries = np.flatnonzero(is_target.take(films))
+            block, place = np.divmod(entries, max(self.films.shape[1], 1))
+            weights = self.weights[blocks[block], place]
+            real = weights != 0
+            batches.append((owners[block[real]], index[films[entries[real]]], weights[real]))
+        source, target, weights = map(np.concatenate, zip(*batches, strict=True))
+        return source, target, weights
 
     def toward(
         self, sources: np.ndarray, targets: np.ndarray, *, symmetric: bool = False
@@ -121,7 +135,30 @@ class Neighbors:
         edges = target[order].searchsorted(np.arange(len(targets) + 1)).tolist()
         return [(source[a:b], weights[a:b]) for a, b in pairwise(edges)]
 
-    def _blocks(self, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the sources' blocks, and each block's index into the sources."""
+    def blocks_of(self, sources: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Return the sources' blocks, and each one's index into them, in one or more batches."""
         blocks, sizes = ranges(self.starts, sources)
-        return blocks, np.arange(len(sources)).repeat(sizes)
+        owners = np.arange(len(sources)).repeat(sizes)
+        per_batch = 1 + LINKS_AT_ONCE // max(self.films.shape[1], 1)
+        return [(blocks[span], owners[span]) for span in spans(max(len(blocks), 1), per_batch)]
+
+
+class RowBatches:
+    """The weights from some films, in batches, to be read any number of times.
+
+    Only the first batch is kept, and for most histories there is no other.
+    """
+
+    def __init__(self, neighbors: Neighbors, sources: np.ndarray) -> None:
+        self._neighbors = neighbors
+        first, *self._others = neighbors.blocks_of(sources)
+        self._first = self._read(*first)
+
+    def __iter__(self) -> Iterator[Rows]:
+        yield self._first
+        for blocks, owners in self._others:
+            yield self._read(blocks, owners)
+
+    def _read(self, blocks: np.ndarray, owners: np.ndarray) -> Rows:
+        films = self._neighbors.films.take(blocks, axis=0).astype(np.intp)
+        return Rows(films, self._neighbors.weights.take(blocks, axis=0), owners)

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from recommender.ratings import Ratings
 
 # `toward` reads all ratings of the sources once for each target. This many take a few seconds.
-MAX_COMPARISONS = 2_500_000_000
+MAX_COMPARISONS = 2_000_000_000
+COMPARISONS_FOR_A_SOURCE = 20  # what it costs to work out and rank one cosine
 
 
 class QueryTooLarge(ValueError):
@@ -47,6 +48,22 @@ class Signs:
     def to_arrays(self) -> dict[str, np.ndarray]:
         return {"signs.starts": self.starts, "signs.codes": self.codes}
 
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def most_links(self, sources: np.ndarray) -> int:
+        """Return a number that the links from these films do not exceed."""
+        return len(sources) * len(self)
+
+    def check_cost(self, sources: np.ndarray, target_count: int) -> None:
+        """Raise `QueryTooLarge` if `toward` would take too long for this many targets in all."""
+        ratings = int((self.starts[sources + 1] - self.starts[sources]).sum())
+        if (ratings + COMPARISONS_FOR_A_SOURCE * len(sources)) * target_count > MAX_COMPARISONS:
+            raise QueryTooLarge(
+                f"Comparing {len(sources):,} films with {target_count:,} one by one would take too"
+                " long. Give fewer ratings, or leave out the neighbourhood size."
+            )
+
     def sums(self, sources: np.ndarray, factors: np.ndarray, missing: float) -> np.ndarray:
         """Return each film's sum of cosine x factor, or `missing` if there are no sources."""
         if not len(sources):
@@ -60,11 +77,6 @@ class Signs:
     def toward(self, sources: np.ndarray, targets: np.ndarray) -> list[Links]:
         """Return for each target its (ascending indexes into sources, non-zero cosines)."""
         entries, sizes = ranges(self.starts, sources)
-        if len(entries) * len(targets) > MAX_COMPARISONS:
-            raise QueryTooLarge(
-                f"Comparing {len(sources):,} films with {len(targets):,} one by one would take too"
-                " long. Give fewer ratings, or leave out the neighbourhood size."
-            )
         codes, firsts = self.codes[entries], sizes.cumsum() - sizes
         links = []
         for target in targets.tolist():

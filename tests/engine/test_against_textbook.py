@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import recommender
-from recommender import budget, nearest, ratings, similarity, textbook, threads
+from recommender import budget, nearest, neighbors, ratings, similarity, textbook, threads
 from recommender.ranking import top
 from tests.engine.frames import random_frame
 
@@ -23,8 +23,8 @@ def strongest(similarities, k):
     """Each film's k highest similarities, as in a cut model."""
     cut = np.zeros_like(similarities)
     for film, weights in enumerate(similarities):
-        neighbors = textbook.neighborhood(weights, np.ones(len(weights)), k)
-        cut[film, neighbors] = weights[neighbors]
+        highest = textbook.neighborhood(weights, np.ones(len(weights)), k)
+        cut[film, highest] = weights[highest]
     return cut
 
 
@@ -55,14 +55,14 @@ class RandomCase:
         self.rng = rng = np.random.default_rng(seed)
         users, films = rng.choice([1, 2, 5, 40, 90]), rng.choice([1, 2, 7, 63, 64, 65, 130])
         frame = random_frame(seed, users, films, rng.choice([0.1, 0.5, 2]), any_stars=seed % 2)
-        neighbors = [None, None, 1, 3, 40, 1000][rng.integers(6)]
+        stored = [None, None, 1, 3, 40, 1000][rng.integers(6)]
         self.trained_size = [None, None, 1, 3][rng.integers(4)]
-        self.model = recommender.train(frame, method, neighbors, neighbors_used=self.trained_size)
+        self.model = recommender.train(frame, method, stored, neighbors_used=self.trained_size)
         self.table = table_of(frame)
         self.items = self.table.columns.tolist()
         self.every_cosine = SIMILARITIES[method](self.table.to_numpy())
-        self.cosines = strongest(self.every_cosine, neighbors)
-        self.is_exact = neighbors is None or neighbors >= len(self.items) - 1
+        self.cosines = strongest(self.every_cosine, stored)
+        self.is_exact = stored is None or stored >= len(self.items) - 1
 
     def row(self, stars):
         return np.array([stars.get(item, np.nan) for item in self.items], float)
@@ -113,6 +113,10 @@ def test_weights_match(method, seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_queries_match(method, seed, monkeypatch):
     monkeypatch.setattr(nearest, "FEW_VOTES", 0 if seed % 4 else 10**9)
+    if seed % 3 == 0:  # as for a very long history
+        monkeypatch.setattr(nearest, "FEW_LINKS", 0)
+        monkeypatch.setattr(nearest, "LINKS_AT_ONCE", 200)
+        monkeypatch.setattr(neighbors, "LINKS_AT_ONCE", 200)
     case = RandomCase(seed, method)
     rng, model, items = case.rng, case.model, case.items
     if model.info.get("holds") != "signs":  # so that near ties fall the same way

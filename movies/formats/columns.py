@@ -12,10 +12,10 @@ from movies.errors import InvalidInput
 from movies.formats import sites, words
 from movies.formats.dates import parse_date
 from movies.formats.entries import NO_RATINGS, Answers, Kind, Question, clean_title
-from movies.formats.headings import HEADINGS, Keys, keys_of
+from movies.formats.headings import HEADINGS, POSSIBLY_PEOPLE, Keys, keys_of
 from movies.formats.layout import column_key
 from movies.formats.scales import RATING_KEY, find_scale, parse_rating, read_thumb
-from movies.formats.table import Table
+from movies.formats.table import SAMPLE_CELLS, Table
 from movies.formats.values import IMDB_ID, TMDB_ADDRESS, parse_seconds, parse_whole, parse_year
 
 MAX_PROFILES = 30
@@ -26,6 +26,8 @@ _OTHER_NUMBERS = re.compile(
     r"(?:count|rank|position|number|index|id|key|runtime|minutes|mins|length|duration|votes)$"
     r"|^(?:no|nr|num|plays|progress)$|imdb|tmdb|average|community|critic|audience|popularity"
 )
+# Headings of dates that are the film's or the record's, and not of anything that the member did.
+_OTHER_DATES = re.compile(r"releas|premier|air|publish|birth|modif|updat|export|cinema|theat|expir")
 
 
 class KnownColumns:
@@ -90,6 +92,8 @@ def recognise(table: Table, answers: Answers, *, alone: bool = True) -> Columns:
     """Return what a table's columns mean. `alone` says that the upload has no other table."""
     site = sites.recognise(table)
     columns = _with_activity(table, _naming_columns(table, answers, site))
+    if not site:
+        columns = _with_unnamed_columns(table, columns)
     rating = _rating_column(table, answers, columns, may_ask=alone and not site)
     if site:
         return replace(columns, rating=rating, scale=site.scale, lowest=site.lowest)
@@ -130,7 +134,19 @@ def _person_column(table: Table, title: str | None) -> str | None:
         names = table.sample("name")
         if len(set(names)) < min(len(names), len(set(table.sample(title)))):
             return "name"
-    return None
+    possible = (key for key in table.columns if POSSIBLY_PEOPLE.search(key) and key != title)
+    return next((key for key in possible if title and _share_a_title(table, key, title)), None)
+
+
+def _share_a_title(table: Table, person: str, title: str) -> bool:
+    """Whether a film is listed under two of a column's values, as it is for two people."""
+    year = table.first_of(*keys_of("year"))
+    films = zip(table.column(title), table.column(year), strict=True)
+    first_person: dict[tuple[str, str], str] = {}
+    return any(
+        name and first_person.setdefault(film, name) != name
+        for film, name in zip(films, table.column(person), strict=True)
+    )
 
 
 def _people(table: Table, key: str | None) -> Counter[str]:
@@ -268,7 +284,7 @@ def _with_activity(table: Table, columns: Columns) -> Columns:
         ticks=ticks,
         favourites=_holding(table, words.is_yes, "favourite"),
         played=_played_columns(table),
-        percent_played=next(iter(_filled(table, "percent played")), None),
+        percent_played=_percent_column(table),
         rated_on=rated_on,
         watched_on=watched_on,
         listed_on=dates("listed on"),
@@ -279,9 +295,45 @@ def _with_activity(table: Table, columns: Columns) -> Columns:
 def _played_columns(table: Table) -> Keys:
     played = _holding(table, lambda cell: parse_seconds(cell) is not None, "played")
     # "Duration" is the length of a viewing in a log of them, and otherwise that of the film.
-    if table.has("duration") and (played or table.first_of("starttime", "started", "startedat")):
-        return (*played, "duration")
-    return played
+    if not table.has("duration"):
+        return played
+    has_false_start = any(re.fullmatch(r"0?0:00:\d\d", cell) for cell in table.column("duration"))
+    is_log = played or has_false_start or table.first_of("starttime", "started", "startedat")
+    return (*played, "duration") if is_log else played
+
+
+def _percent_column(table: Table) -> str | None:
+    # "Progress" may also count episodes or pages, so it has to show the sign.
+    shown = _holding(table, lambda cell: cell.endswith("%"), "progress")
+    return next(iter((*_filled(table, "percent played"), *shown)), None)
+
+
+def _with_unnamed_columns(table: Table, columns: Columns) -> Columns:
+    """Add the types, statuses and dates that no known heading names, by their values."""
+    usual = min(len(table.rows), SAMPLE_CELLS) / 2
+    spare = [key for key in table.columns if key not in columns.used and table.sample(key)]
+    # A stray word among notes or tags does not make them a column of types or statuses.
+    filled = [key for key in spare if len(table.sample(key)) > usual]
+    types = (
+        key
+        for key in filled
+        if any(map(words.is_film_type, table.sample(key)))
+        and _mostly(table, key, lambda cell: words.is_film_type(cell) or words.what_else(cell))
+    )
+    statuses = (key for key in filled if _mostly(table, key, words.status_of))
+    dates = (key for key in spare if not _OTHER_DATES.search(key) and _mostly(table, key, _is_date))
+    return replace(
+        columns,
+        types=(*types, *columns.types),
+        statuses=columns.statuses or tuple(statuses),
+        dated=columns.dated if columns.dates else tuple(dates),
+    )
+
+
+def _is_date(text: str) -> bool:
+    """Whether a cell is written as a date. A bare number might be anything."""
+    has_year = re.search(r"(?<!\d)(?:19|20)\d\d(?!\d)|/\d\d$", text)
+    return bool(has_year and parse_whole(text) is None and parse_date(text, "dmy"))
 
 
 def _chosen(table: Table, name: str) -> str | None:

@@ -2,14 +2,17 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from movies.formats.layout import Header, Record, decode, read_records, split_lines
 from movies.formats.table import Table
 from movies.formats.values import IMDB_ID, parse_year
 
 _BULLETS = re.compile(
-    r"^(?:#?\d{1,4}[.):] +|\d{1,4}[.)](?=[A-Z])|#\d+ +|[-*+–—] +|[•·▪◦☐] *|\[[ xX]?\] +)+"
+    r"^(?:#?\d{1,4}[.)] +|\d{1,4}[.)](?=[A-Z])|#\d+ +|[-*+–—>] +|[•·▪◦☐☑✓✔✅] *|\[[ xX]?\] +)+"
 )
+# Titles begin like this too, as "12 Monkeys" and "2001: A Space Odyssey" do.
+_POSSIBLE_RANK = re.compile(r"[#(\[]?(\d{1,5})[.):\]]?(?: ?[-–—,;])? +(?=\S)")
 _LIST_HEADER = Header(("Title",), last_line=0, known=0, present=False)
 
 
@@ -35,12 +38,22 @@ def as_list(table: Table, text_file: bytes | None) -> Table:
         rows = [Record(header.last_line, 0, list(header.names))] * header.present + table.rows
     if header.known:
         rows = [row for row in rows if row.line > header.last_line]
-    lines = [replace(row, cells=[_without_bullet(" ".join(row.cells))]) for row in rows]
+    texts = _without_ranks([" ".join(row.cells).strip()[:1000] for row in rows])
+    lines = [
+        replace(row, cells=[_BULLETS.sub("", text, count=1) or text])
+        for row, text in zip(rows, texts, strict=True)
+    ]
     return replace(table, header=_LIST_HEADER, rows=lines)
 
 
-def _without_bullet(line: str) -> str:
-    return _BULLETS.sub("", line.strip()[:1000], count=1) or line
+def _without_ranks(lines: list[str]) -> list[str]:
+    """Take the leading numbers off, if most of the lines count up from 1 or down to it."""
+    starts = [_POSSIBLE_RANK.match(line) for line in lines]
+    numbers = [int(start[1]) for start in starts if start]
+    steps = sum(abs(after - before) == 1 for before, after in pairwise(numbers))
+    if 1 not in numbers or 2 * steps < len(lines):
+        return lines
+    return [line[start.end() if start else 0 :] for line, start in zip(lines, starts, strict=True)]
 
 
 def _is_value(cell: str) -> bool:

@@ -3,6 +3,7 @@
 A heading is compared by its key (see `layout.column_key`), so "Your Rating" is "yourrating".
 """
 
+import re
 from itertools import chain
 
 Keys = tuple[str, ...]
@@ -63,14 +64,14 @@ HEADINGS: dict[str, list[Keys]] = {
     "original": [_keys("originaltitle originalname nameoriginal originalnoenazvanie akatitle")],
     "source id": [_keys("mediaid identifier externalid providerid id")],
     "source": [_keys("source provider mediasource")],
-    "own id": [_keys("letterboxduri simklid traktid kinopoiskid url uri")],
+    "own id": [_keys("letterboxduri simklid traktid kinopoiskid url uri link slug filmid movieid")],
     "type": [
         _keys("anime title media item content entity", "type"),
         _keys("type typ tip tipo lot kind medium media format category"),
     ],
     "episode": [_keys("seasonnumber episodenumber episode")],
     "extra": [_keys("supplementalvideotype extratype")],
-    "rated by": [_keys("ratedby watchedby friendlyname who")],
+    "rated by": [_keys("rated reviewed watched seen", "by"), _keys("friendlyname who")],
     "public": [_keys("audiencerating votecount numvotes votes ratingkey")],
     "thumbs": [_keys("thumbsvalue thumbs thumb thumbsrating verdict")],
     "status": [
@@ -83,7 +84,11 @@ HEADINGS: dict[str, list[Keys]] = {
     ],
     "planned": [_keys("watchlist inwatchlist onwatchlist wishlist towatch wanttosee wanttowatch")],
     "favourite": [_keys("favorite favourite isfavorite liked disliked")],
-    "played": [_keys("playduration playedduration watchtime timewatched bookmark")],
+    "played": [
+        _keys("playduration playedduration watchduration watchtime timewatched bookmark"),
+        _keys("seconds secs minutes mins duration", "watched", "played", "viewed"),
+        _keys("watched played viewed watch play", "seconds", "minutes"),
+    ],
     "percent played": [_keys("percentcomplete percentwatched playedpercentage progresspercent")],
     "rated on": [_keys("daterated ratedat ratedon ratingdate userratedat lastratedat")],
     "watched on": [
@@ -95,6 +100,13 @@ HEADINGS: dict[str, list[Keys]] = {
     "listed on": [_keys("listedat addedat addedtowatchlistat dateadded addedon added")],
     "dated": [_keys("data dataivremya eventutcts utctitleadddate datecreated")],
 }
+
+
+# A heading that may be of the people whose rows these are, such as "Account No" or "Author".
+POSSIBLY_PEOPLE = re.compile(
+    rf"(?:{'|'.join(_PEOPLE.split())}|critic|author|owner|login|nick|loggedby|postedby)"
+    r"(?:id|no|nr|number|name)?$"
+)
 
 
 def keys_of(*facts: str) -> Keys:

@@ -136,8 +136,10 @@ class _Upload:
         return film_lists.is_list(table) or (self.only_names and not table.header.known)
 
     def _archive_parts(self, archive: Archive) -> Iterator[_Part | History]:
-        readable = [path for path in archive.paths if path.suffix.lower() in _READABLE]
-        readable = readable or [path for path in archive.paths if path.suffix.lower() == ".txt"]
+        tables = [path for path in archive.paths if path.suffix.lower() in _READABLE]
+        texts = [path for path in archive.paths if path.suffix.lower() == ".txt"]
+        # Beside tables, a text is a read-me unless it has a name such as "watchlist".
+        readable = tables + [path for path in texts if not tables or words.kind_in_name(path.stem)]
         if not readable:
             raise InvalidInput("The ZIP holds no CSV, JSON or .xlsx file of ratings.")
         letterboxd = _letterboxd_files(archive, readable)

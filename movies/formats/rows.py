@@ -127,12 +127,20 @@ class RowReader:
         if title_type := self._first(row, columns.types):
             if what := words.what_else(title_type):
                 return what
+            if self._mixes_media and not words.may_be_a_film(title_type):
+                return f"listed as “{clean_title(title_type)[:40]}”"
         elif self.not_films:
             return self.not_films
         if tmdb := TMDB_ADDRESS.search(self._cell(row, columns.ids.get("tmdb"))):
             return "a TV series" if tmdb["tv"] else ""
         # A table with ids needs no guess from the title.
         return "a TV episode" if not columns.ids and words.names_an_episode(title) else ""
+
+    @cached_property
+    def _mixes_media(self) -> bool:
+        """Whether the types name films and other media, so that an unknown type is no film."""
+        types = {text[:400] for key in self.columns.types[:1] for text in self.table.column(key)}
+        return any(map(words.is_film_type, types)) and any(map(words.what_else, types))
 
     def _ids(self, row: Record, is_film: bool) -> dict[str, str]:
         cells = {source: self._cell(row, key) for source, key in self.columns.ids.items()}
@@ -153,12 +161,13 @@ class RowReader:
         """Return what kind of entry a row is, its stars, and why it is skipped if it is."""
         columns = self.columns
         rating = self._cell(row, columns.rating)
-        # Sites and spreadsheets write a bare 0 where there is no rating.
-        is_zero = rating.startswith("0") and parse_rating(rating) == (0, None)
+        # Sites and spreadsheets write 0, "0/10" or empty stars where there is no rating.
+        written = parse_rating(rating)
+        is_zero = written is not None and written.value == 0
         stars, problem = None, ""
         if rating and not is_zero:
             stars, problem = read_stars(rating, columns.scale, columns.lowest)
-            if problem and parse_rating(rating) is None:
+            if written is None:
                 stars = read_thumb(rating)
         if stars := stars or self._thumb(row):
             return "rating", stars, ""
@@ -214,7 +223,10 @@ class RowReader:
         percent = parse_number(self._cell(row, self.columns.percent_played).rstrip("%"))
         if percent is not None:
             return f"Only {percent:g}% was played." if percent < LEAST_PERCENT_PLAYED else ""
-        times = [parse_seconds(self._cell(row, key)) for key in self.columns.played]
+        times = [
+            parse_seconds(self._cell(row, key), unit=60 if "min" in key else 1)
+            for key in self.columns.played
+        ]
         longest = max((seconds for seconds in times if seconds is not None), default=None)
         if longest is not None and longest < 60 * LEAST_MINUTES_PLAYED:
             return f"It was played for less than {LEAST_MINUTES_PLAYED} minutes."

@@ -51,11 +51,12 @@ def parse_year(text: str) -> int | None:
     return number if number in FILM_YEARS else None
 
 
-def parse_seconds(text: str) -> int | None:
-    """Read a length of time that is written as "1:42:05" or as a number of seconds."""
+def parse_seconds(text: str, unit: int = 1) -> int | None:
+    """Return the seconds in "1:42:05", or in a number of units of `unit` seconds each."""
     if clock := _CLOCK.fullmatch(text):
         return 3600 * int(clock[1]) + 60 * int(clock[2]) + int(clock[3])
-    return parse_whole(text)
+    count = parse_whole(text)
+    return None if count is None else count * unit
 
 
 def parse_imdb_id(text: str) -> str | None:

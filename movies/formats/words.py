@@ -34,16 +34,27 @@ _TYPES = {
     "a TV series": re.compile(
         r"seri[ea](?!l kill)|^tv$|^television$|shows?$|season|staffel|sarja|dizi|sorozat"
     ),
-    "anime that is not marked as a film": re.compile(r"^(?:anime|ova|ona)$"),
+    "listed as anime": re.compile(r"^(?:anime|ova|ona)$"),
     "a game": re.compile(r"game|videospiel|\bjeu|juego|gioco|jogo"),
     "a book": re.compile(
         r"^(?:(?:audio|e) ?)?books?$|^(?:manga|manhwa|comics?|buch|livre|libro)$|novel$"
     ),
-    "a recording": re.compile(r"^(?:music|audio|album|track|song|music ?(?:album|video))$|podcast"),
+    "a recording": re.compile(
+        r"^(?:music|audio|albums?|track|song|music ?(?:album|video))$|podcast"
+    ),
+    "a stage show": re.compile(r"^(?:play|theat(?:re|er)|concert|opera)$"),
     "a trailer": re.compile(r"trailer|teaser|^clip$"),
 }
+_SORTS_OF_FILM = re.compile(
+    r"film|movie|pelicul|feature|do[ck]u|short|court|corto|video|special|animat|cartoon|stand ?up"
+)
 _MEDIA_LISTS = frozenset(
-    keys("shows tvshows series tvseries tv episodes seasons books games manga")
+    keys("show shows tvshow tvshows series tvseries tv episode episodes seasons book books")
+    + keys("game games videogames manga comics music albums podcasts")
+)
+# In a name such as "my_tv_ratings", these words do not say what sort of thing is listed.
+_LIST_WORDS = re.compile(
+    r"\b(?:my|ratings?|rated|reviews?|watched|watchlist|history|list|export|\d+)\b"
 )
 _EPISODE_TITLE = re.compile(
     r": (?:(?:Season|Series|Staffel|Saison|Temporada|Stagione|Seizoen) \d+"
@@ -90,9 +101,18 @@ def what_else(title_type: str) -> str:
     return next((what for what, words in _TYPES.items() if words.search(folded)), "")
 
 
+def is_film_type(text: str) -> bool:
+    return bool(_TYPES[""].search(fold(text)))
+
+
+@lru_cache(maxsize=1024)
+def may_be_a_film(title_type: str) -> bool:
+    return bool(_SORTS_OF_FILM.search(fold(title_type)))
+
+
 def what_else_is_listed(list_name: str) -> str:
     """Return what a sheet or list with a name such as "Shows" holds, or "" if it may be films."""
-    key = column_key(list_name)
+    key = column_key(_LIST_WORDS.sub("", fold(list_name[-200:])))
     return what_else(key) if key in _MEDIA_LISTS else ""
 
 

@@ -28,6 +28,12 @@ _NEARLY = "Nearly the same title, and the same year."
 # The ids that several sites share come first, and IMDb's is the only one that is never repeated.
 _TRUSTED_FIRST = ("imdb", "tmdb")
 _SOURCE_NAMES = {"imdb": "IMDb", "tmdb": "TMDB", "movielens": "MovieLens"}
+# Other brackets hold another name of the film. These are read as a subtitle, which is not dropped.
+_OTHER_WORK_IN_BRACKETS = re.compile(
+    r" \((trailer|teaser|short|prologue|making of|behind the scenes|featurette"
+    r"|(?:tv )?(?:mini[- ]?)?series|tv show|season \d+|(?:video )?game|book|novel)\)",
+    re.IGNORECASE,
+)
 _BARE_YEAR = re.compile(r"(.+?)[ ,;-]+\[?(19\d\d|20\d\d)\]?")
 
 
@@ -89,10 +95,9 @@ class Matcher:
         ids = {source: key for source, key in (ids or {}).items() if key}
         owners, source = self._owners(ids) if ids else ([], "")
         owners = [film for film in owners if film.id not in exclude]
-        same_id = f"Same {_SOURCE_NAMES.get(source, source)} id."
         if owners and not title:
-            return _outcome(owners, same_id, exact=True)
-        parsed = parse_title(title)
+            return _by_id_alone(owners, source, year)
+        parsed = parse_title(_OTHER_WORK_IN_BRACKETS.sub(r": \1", title))
         year = year or parsed.year
         names = [parsed.name, *parsed.aliases, *(parse_title(alias).name for alias in aliases)]
         if parsed.aliases:  # the bracket may be part of the name after all
@@ -218,6 +223,17 @@ class Matcher:
             yield within(spelled, 2), "Same title, two years apart."
         if len(named) == 1 and named[0].year is None:
             yield spelled, "Same title; the catalogue has no year."
+
+
+def _by_id_alone(owners: list[FilmTitles], source: str, year: int | None) -> Match:
+    """Return the match for a row without a title, whose year may still contradict its id."""
+    id_name = f"{_SOURCE_NAMES.get(source, source)} id"
+    # TMDB gives series the numbers of films, so there the year has to be close.
+    allowed = 1 if source == "tmdb" else MAX_YEARS_APART
+    if fitting := [film for film in owners if _years_apart(film, year) <= allowed]:
+        return _outcome(fitting, f"Same {id_name}.", exact=True)
+    reason = f"Its {id_name} belongs to a film of another year."
+    return Match("unmatched", None, _first_ids(owners), reason)
 
 
 def _years_apart(film: FilmTitles, year: int | None) -> int:

@@ -3,10 +3,13 @@ import io
 import zipfile
 
 import pytest
+from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from movies.formats import own
+from movies.formats import limits, own
+from movies.formats.entries import Entry, History
+from movies.formats.history import read_history
 from movies.formats.values import protect, unprotect
 from movies.models import Movie
 from movies.services.catalogue import films
@@ -112,3 +115,19 @@ def test_a_film_that_was_turned_down_stays_so(ann, make_member, format):
     corrections.choose(bring(ann, letterboxd(("2024-01-01", "Heat", 1995, 3))), 1, None)
     batch = bring(bob := make_member("bob"), exports.export(ann, format).data)
     assert (stars(bob), batch.rows.get().status) == ({}, "unmatched")
+
+
+@pytest.mark.parametrize("write", [own.write_csv, own.write_json])
+def test_the_fullest_collections_fit_the_limits_of_an_import(write, monkeypatch):
+    """The account and every limit are a thousandth of their real size."""
+    for name in ("MAX_FILE_BYTES", "MAX_ROWS", "MAX_EXPORT_ROWS", "MAX_CELLS"):
+        monkeypatch.setattr(limits, name, getattr(limits, name) // 1000)
+    monkeypatch.setattr(own, "_MAX_INDENTED_ENTRIES", own._MAX_INDENTED_ENTRIES // 1000)
+    ids = {"imdb": "tt0111161", "tmdb": "123456", "movielens": "123456"}
+    film = {"title": "The Shawshank Redemption", "year": 1994, "ids": ids, "film_id": 123456}
+    name = "Films for a rainy Sunday with the children"
+    collected = [Entry("collection", "", **film, collection=name)]
+    rated = [Entry("rating", "", **film, stars=4.5, at=timezone.now())]
+    entries = collected * (collections.MAX_FILMS_PER_MEMBER // 1000) + rated * 30
+    data = write(History(own.SOURCE, entries, collections={name: False}))
+    assert len(read_history(data, "export").entries) == 330

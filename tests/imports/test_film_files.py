@@ -45,3 +45,14 @@ def test_among_titles_a_number_is_a_title(ann):
 
 def test_among_ids_a_number_is_an_id(ann):
     assert film_files.read(text("300", "6")).movie_ids == [300, 6]
+
+
+@pytest.mark.parametrize("rank", ["{} ", "{} - ", "({}) ", "{}: ", "{}\t", "#{}. "])
+def test_lines_that_count_up_lose_their_numbers(ann, rank):
+    lines = [rank.format(n) + title for n, title in enumerate(["Alien", "Heat", "300"], start=1)]
+    assert film_files.read(text(*lines)).movie_ids == [1214, 6, 51662]
+
+
+def test_a_title_keeps_its_own_number(ann):
+    titles = ["2001: A Space Odyssey", "12 Monkeys", "13 Assassins"]
+    assert [row.text for row in film_files.read(text(*titles)).unmatched] == titles

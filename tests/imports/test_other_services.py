@@ -35,6 +35,24 @@ EXPORTS = {
         "Alien,movie,plan to watch,",
         "Lost,tv show,completed,8",
     ),
+    "statuses and types under unknown headings": text(
+        "title,section,where,score",
+        "Heat,movie,completed,9",
+        "Up,Documentary,completed,",
+        "Alien,movie,plan_to_watch,0/10",
+        "Jaws,Hörspiel,completed,7",
+        "Emma,book,completed,8",
+    ),
+    "files that are named for other media, and a plain list": zipped(
+        {
+            "movie_ratings.csv": text("title,stars", "Heat,4.5"),
+            "tv_ratings.csv": text("title,stars", "Fargo,4.5"),
+            "my-books.csv": text("title,stars", "Emma,4.5"),
+            "watched.txt": text("Up"),
+            "watchlist.txt": text("Alien"),
+            "README.txt": text("Jaws"),
+        }
+    ),
     "ticks": text(
         "Film,Stars,Checked,Watchlist",
         "Heat,4.5,yes,no",
@@ -150,3 +168,35 @@ def test_a_date_without_a_time_is_the_same_day_everywhere(zone):
 
 def test_a_date_with_a_time_is_the_local_day():
     assert day_of(datetime(2024, 3, 1, 1, tzinfo=UTC), ZoneInfo("America/New_York")).day == 29
+
+
+@pytest.mark.parametrize(
+    ("heading", "brief", "whole"),
+    [
+        ("Minutes Watched", 2, 95),
+        ("seconds_played", 95, 5700),
+        ("Duration", "00:00:06", "01:36:00"),
+        ("Progress", "3%", "100%"),
+    ],
+)
+def test_a_false_start_is_not_a_viewing(heading, brief, whole):
+    data = text(f"Title,Watched At,{heading}", f"Heat,2024-01-01,{brief}", f"Up,2024-01-02,{whole}")
+    entries = read_history(data, "log.csv").entries
+    assert [(entry.kind, entry.title) for entry in entries if not entry.skip] == [("watched", "Up")]
+
+
+def test_a_date_is_known_by_its_values_unless_it_is_the_films():
+    data = text("Title,In cinemas,Stars,Logged", "Heat,1995-12-15,4,2024-01-02")
+    assert read_history(data, "log.csv").entries[0].at == datetime(2024, 1, 2, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("heading", ["Account No", "household_member", "Author", "Reviewed by"])
+def test_people_who_rate_the_same_film_are_told_apart(heading):
+    data = text(f"{heading},Title,Stars", "ann,Heat,4.5", "bob,Heat,2", "bob,Up,3")
+    with pytest.raises(Question, match="several people"):
+        read_history(data, "club.csv")
+
+
+def test_whoever_picked_a_film_is_not_taken_for_its_rater():
+    data = text("Picked by,Title,Stars", "ann,Heat,4.5", "bob,Up,3")
+    assert len(read_history(data, "club.csv").entries) == 2

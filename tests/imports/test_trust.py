@@ -138,3 +138,17 @@ def test_a_long_file_is_read_applied_and_undone_by_jobs(transactional_db, client
     assert finish() == ("applied", "", {6: 4, 1214: 3})
     applying.request_undo(batch)
     assert finish() == ("undone", "", {})
+
+
+@pytest.mark.parametrize(
+    ("lines", "offered"),
+    [
+        (["tmdb,year,stars", "603,2008,4"], [2571]),
+        (["imdb_id,year,stars", "tt0113277,1950,4"], [6]),
+        (["title,year,stars", "Heat (Trailer),1995,4"], [6]),
+        (["title,stars", "Alien (short) (1979),4"], [1214]),
+    ],
+)
+def test_a_row_that_describes_another_work_is_only_offered_the_film(ann, lines, offered):
+    (row,) = uploads.preview(ann, text(*lines), "mine.csv").rows
+    assert (row.status, row.candidates) == ("unmatched", offered)

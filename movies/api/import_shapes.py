@@ -128,6 +128,13 @@ class ImportLine(TypedDict):
     """The member's rating before the import."""
 
 
+class ImportUndone(TypedDict):
+    busy: bool
+    """A job is still to undo it. The import's `state` is `undone` once it has."""
+    reverted: int | None
+    left: int | None
+
+
 class MissingFilm(TypedDict):
     key: str
     title: str

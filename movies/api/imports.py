@@ -128,12 +128,14 @@ class AddFilms(ImportEndpoint):
 
 class Undo(ImportEndpoint):
     @operation("imports.undo", "Undo an import")
-    def post(self, id: int) -> applying.Undone:
+    def post(self, id: int) -> shapes.ImportUndone:
         """Ratings made or changed since the import stay, and are counted in `left`.
 
-        A long import is undone by a job. Then both counts are 0, and the import is `busy`.
+        A long import is undone by a job. Then `busy` is true, and the counts are not known.
         """
-        return applying.request_undo(self.batch(id)) or applying.Undone(0, 0)
+        if undone := applying.request_undo(self.batch(id)):
+            return {"busy": False, "reverted": undone.reverted, "left": undone.left}
+        return {"busy": True, "reverted": None, "left": None}
 
 
 class Export(Endpoint):

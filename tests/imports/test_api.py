@@ -103,3 +103,10 @@ def test_staff_add_missing_films(api, ann, make_member):
         "rows": 1,
     }
     assert shaped(staff.post(url, {}, format="json"))["films"] == 39
+
+
+def test_an_undo_that_is_left_to_a_job_claims_no_counts(api, ann, monkeypatch):
+    batch = bring(ann, RATINGS)
+    monkeypatch.setattr("movies.formats.limits.REQUEST_ROWS", 1)
+    answer = shaped(api.post(f"{IMPORTS}{batch.pk}/undo/"))
+    assert answer == {"busy": True, "reverted": None, "left": None}

@@ -1,6 +1,8 @@
 """JSON in and out."""
 
 import codecs
+import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import IO
 
@@ -24,7 +26,7 @@ class TooLarge(APIException):
 
 
 class JsonParser(BaseParser):
-    """Refuses a body that is too large, NaN, lone surrogates and nesting past 1,024 levels."""
+    """Refuses a body that is too large, NaN, lone surrogates, deep nesting and a repeated key."""
 
     media_type = "application/json"
 
@@ -39,10 +41,24 @@ class JsonParser(BaseParser):
         most = MAX_BULK_BODY_MB if allows(request, Action.SEND_IN_BULK) else MAX_BODY_MB
         if int(request.META["CONTENT_LENGTH"]) > most * 2**20:
             raise TooLarge(f"A JSON body can be at most {most} MB.")
+        body = stream.read().removeprefix(codecs.BOM_UTF8)
         try:
-            return orjson.loads(stream.read().removeprefix(codecs.BOM_UTF8))
+            document = orjson.loads(body)
+            # Of a repeated key, orjson keeps the last value. The quotes that are lost with the
+            # others show it, and only then is the slower parser asked which key it was.
+            if orjson.dumps(document).count(b'"') < body.count(b'"') + body.count(rb"\u0022"):
+                json.loads(body, object_pairs_hook=_refuse_repeated_keys)
         except orjson.JSONDecodeError as error:
             raise ParseError(f"The body is not valid JSON: {error}.") from None
+        except (orjson.JSONEncodeError, RecursionError):
+            raise ParseError("The body is nested too deeply.") from None
+        return document
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> None:
+    for key, count in Counter(key for key, _ in pairs).most_common(1):
+        if count > 1:
+            raise ParseError(f"The key {key[:100]!r} is given more than once in one object.")
 
 
 class JsonRenderer(BaseRenderer):

@@ -131,3 +131,16 @@ def test_no_logger_writes_a_token(me, visitor, monkeypatch, caplog):
     logging.getLogger("any.library").error("/join/%s/ /reset/MQ/%s/ (token)=(%s)", *tokens[1:])
     assert "RuntimeError" in caplog.text and "any.library" in caplog.text
     assert [token for token in tokens if token in caplog.text] == []
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ('{"ratings": {"1": 5, "1": 1}}', 400),
+        (r'{"ratings": {"1": 5}, "n": 1, "\u006e": 2}', 400),
+        ('{"ratings": {"1": 5}, "n": 1}', 200),
+    ],
+)
+def test_a_repeated_key_is_refused(site, client, body, status):
+    answer = client.post("/api/v1/recommendations/", body, content_type="application/json")
+    assert (answer.status_code, "more than once" in answer.text) == (status, status == 400)

@@ -4,7 +4,7 @@ from io import StringIO
 
 import pytest
 from django.contrib.auth.models import Group, Permission, User
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from movies.models import ApiKey, Job
 from movies.services.accounts import keys
@@ -142,3 +142,10 @@ def test_no_two_names_differ_only_in_case(client, boss, make_member, taken, want
     form = {"username": wanted, "password": "correct horse"}
     assert client.post("/accounts/login/", form).status_code == 302
     assert edit(admin, owner, username=wanted).status_code == 302
+
+
+def test_createsuperuser_refuses_a_name_that_differs_only_in_case():
+    call_command("createsuperuser", username="tia", email="", interactive=False, verbosity=0)
+    with pytest.raises(CommandError, match="already a member named 'tia'"):
+        call_command("createsuperuser", username="Tia", email="", interactive=False)
+    assert [user.username for user in User.objects.filter(is_superuser=True)] == ["tia"]

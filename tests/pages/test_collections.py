@@ -1,6 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from movies.errors import Conflict
 from movies.models import Collection, ExternalId
 from movies.services.ratings import ratings
 from movies.services.sharing import collections, feeds
@@ -148,3 +149,15 @@ def test_a_name_that_is_taken_is_reported_on_the_form(me, member):
     assert 'value="Shelf"' in page and 'value="members" selected' in page
     page = me.post(f"/collections/{other.pk}/edit/", {"name": "Shelf"}, follow=True)
     assert "already a collection named" in page.text and page.context["collection"].name == "Other"
+
+
+def test_names_differ_by_more_than_letter_case(member):
+    summer, other = collections.create(member, "Été"), collections.create(member, "Other")
+    with pytest.raises(Conflict, match="named 'Été'"):
+        collections.create(member, "ÉTÉ")
+    with pytest.raises(Conflict, match="named 'Été'"):
+        collections.update(other, name="été")
+    assert collections.update(summer, name="ÉTÉ").name == "ÉTÉ"
+    # An export from an earlier version may hold both, and each can still be saved.
+    restored = collections.create(member, "été", exact=True)
+    assert collections.update(restored, name="été", shared=True).shared

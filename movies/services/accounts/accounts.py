@@ -77,18 +77,23 @@ def delete(user: User) -> None:
     logger.info("Deleted account %s.", user.pk)
 
 
-def key_owner(username: str, *, create: bool = False, staff: bool = False) -> User:
-    """Return the account that is to own a key. A new one has no password, and is `staff` or not."""
+def check_new_name(username: str) -> None:
+    """Raise `InvalidInput` unless a command can make an account with this name."""
     try:
         User(username=username).clean_fields(exclude=["password"])
     except ValidationError as error:
         raise InvalidInput(f"{username[:80]!r} cannot be a name. {error.messages[0]}") from None
-    if account := User.objects.filter(username=username).first():
+    if namesake := named(User.normalize_username(username)).first():
+        raise InvalidInput(f"There is already a member named {namesake.username!r}.")
+
+
+def key_owner(username: str, *, create: bool = False, staff: bool = False) -> User:
+    """Return the account that is to own a key. A new one has no password, and is `staff` or not."""
+    if username.isprintable() and (account := User.objects.filter(username=username).first()):
         if not account.is_active:
             raise InvalidInput(f"The account {username!r} is switched off.")
         return account
+    check_new_name(username)
     if not create:
         raise NotFound(f"There is no member {username!r}. Add --create to make the account.")
-    if namesake := named(username).first():
-        raise InvalidInput(f"There is already a member named {namesake.username!r}.")
     return User.objects.create_user(username, is_staff=staff)

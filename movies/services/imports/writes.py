@@ -55,7 +55,7 @@ def write(batch: Import, rows: Sequence[ImportRow]) -> None:
 
 def make_collection(batch: Import, name: str) -> Collection:
     """Make a private collection for an import's member. An undo removes it if it is empty."""
-    collection = collections.create(batch.rater, name)
+    collection = collections.create(batch.rater, name, exact=True)
     batch.changes.create(kind=Kind.COLLECTION, collection=collection)
     return collection
 

@@ -36,7 +36,7 @@ def put(name: str, items: Sequence[object], *, replace: bool) -> Outcome:
             if item not in film_of:
                 outcome.reject(place, ids.unknown_item(item))
         same_name = Collection.objects.select_for_update().filter(owner=None, name=clean_name(name))
-        collection = same_name.first() or collections.create(None, name)
+        collection = same_name.first() or collections.create(None, name, exact=True)
         present = known.item_of.keys() & collections.film_ids(collection)
         arriving = set(film_of.values()) - present
         leaving = present.difference(film_of.values()) if replace else set()

@@ -72,25 +72,40 @@ def editable(viewer: Rater | None, collection_id: int, *, manages_site: bool = F
     return collection
 
 
-def create(owner: Rater | None, name: str, *, shared: bool = False) -> Collection:
+def create(
+    owner: Rater | None, name: str, *, shared: bool = False, exact: bool = False
+) -> Collection:
+    """Make a collection. Its name must differ from the owner's others by more than letter case.
+
+    That is not so for an `exact` name, which is a service's id or comes from an export.
+    """
     if Collection.objects.filter(owner=owner).count() >= MAX_PER_OWNER:
         raise InvalidInput(f"The limit is {MAX_PER_OWNER} collections.")
-    return update(Collection(owner=owner), name=name, shared=shared)
+    collection = Collection(owner=owner, name=clean_name(name) if exact else "")
+    return update(collection, name=name, shared=shared)
 
 
 def update(
     collection: Collection, *, name: str | None = None, shared: bool | None = None
 ) -> Collection:
-    if name is not None:
-        collection.name = clean_name(name)
+    if name is not None and (name := clean_name(name)) != collection.name:
+        others = Collection.objects.filter(owner=collection.owner_id).exclude(pk=collection.pk)
+        for other in others.values_list("name", flat=True):
+            if other.casefold() == name.casefold():
+                raise _name_is_taken(other)
+        collection.name = name
     if shared is not None:
         collection.shared = shared
     try:
         with transaction.atomic():
             collection.save()
     except IntegrityError:
-        raise Conflict(f"There is already a collection named {collection.name!r}.") from None
+        raise _name_is_taken(collection.name) from None
     return collection
+
+
+def _name_is_taken(name: str) -> Conflict:
+    return Conflict(f"There is already a collection named {name!r}.")
 
 
 def film_ids(collection: Collection) -> list[int]:

@@ -15,7 +15,7 @@ from django.shortcuts import get_object_or_404
 from django.template.defaultfilters import pluralize
 
 from movies.models import Link, Rater
-from movies.services.accounts import permissions
+from movies.services.accounts import attempts, permissions
 from movies.services.accounts.permissions import Action
 from movies.services.catalogue import snapshots
 from movies.services.catalogue.snapshots import Snapshot
@@ -37,6 +37,7 @@ class Viewer:
     read_only: bool = False
     # The page's `current` parameter, if it has one, which the links to its sums pass on.
     current_param: str = ""
+    address: str = ""  # against which a new visitor's session counts
 
     @property
     def who(self) -> str:
@@ -80,13 +81,13 @@ class Viewer:
         if self.rater:
             raters.choose_method(self.rater, method)
         else:
-            visitors.choose_method(self.session, method)
+            visitors.choose_method(self._session_to_change(), method)
 
     def choose_current(self, current: float) -> None:
         if self.rater:
             raters.choose_current(self.rater, current)
         else:
-            visitors.choose_current(self.session, current)
+            visitors.choose_current(self._session_to_change(), current)
 
     def dates(self, movie_ids: list[int]) -> dict[int, datetime | None]:
         """Return when these films were rated."""
@@ -107,7 +108,7 @@ class Viewer:
 
     def rate(self, movie_id: int, stars: float | None) -> None:
         if not self.rater:
-            visitors.rate(self.session, movie_id, stars)
+            visitors.rate(self._session_to_change(), movie_id, stars)
         elif stars is None:
             ratings.unrate(self.rater, movie_id)
         else:
@@ -117,18 +118,25 @@ class Viewer:
         if self.rater:
             (marks.add if on else marks.remove)(self.rater, movie_id, kind)
         else:
-            visitors.mark(self.session, movie_id, kind, on=on)
+            visitors.mark(self._session_to_change(), movie_id, kind, on=on)
 
     def restore(self, movie_id: int, state: FilmState) -> None:
         if self.rater:
             film_states.restore(self.rater, movie_id, state)
         else:
-            visitors.restore(self.session, movie_id, state)
+            visitors.restore(self._session_to_change(), movie_id, state)
+
+    def _session_to_change(self) -> SessionBase:
+        """Return a visitor's session. Each is stored, so an address can start only so many."""
+        if not visitors.has_anything(self.session):
+            attempts.spend({attempts.VISITORS_BY_ADDRESS: self.address})
+        return self.session
 
 
 def viewer_of(request: HttpRequest) -> Viewer:
     rater = member(request) if request.user.is_authenticated else None
-    return Viewer(request.session, rater, current_param=request.GET.get("current", ""))
+    current, address = request.GET.get("current", ""), attempts.address_of(request)
+    return Viewer(request.session, rater, current_param=current, address=address)
 
 
 def member(request: HttpRequest) -> Rater:

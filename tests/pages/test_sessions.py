@@ -11,6 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from movies.models import Collection
+from movies.services.accounts import attempts
 from movies.services.ratings import tastes
 from tests.pages.reading import HTMX, mark, my_stars, post, rate, text
 from tests.support.sample import ALIEN, HEAT
@@ -110,3 +111,15 @@ def test_a_members_page_is_not_redrawn_with_a_visitors_list(visitor, member):
     rate(visitor, ALIEN, 5)
     answer = visitor.get("/", headers={**HTMX, "Drawn-For": str(member.user_id)})
     assert answer.status_code == 403 and "Your log-in has ended. Log in to go on" in text(answer)
+
+
+def test_one_address_can_start_only_so_many_sessions(visitor, monkeypatch):
+    monkeypatch.setattr(attempts, "VISITORS_BY_ADDRESS", attempts.Limit("new visitors", 2, 60))
+
+    def status(client, **extra):
+        return client.post(f"/films/{ALIEN}/mark/", {"add": "seen"}, **extra).status_code
+
+    mark(visitor, HEAT, "seen")
+    assert [status(Client()), status(Client()), status(visitor)] == [302, 429, 302]
+    assert Session.objects.count() == 2
+    assert status(Client(), REMOTE_ADDR="192.0.2.7") == 302

@@ -54,7 +54,8 @@ def test_a_feed_is_read_without_a_key_until_its_owner_revokes_it(fan, other, vis
     ExternalId.objects.create(movie_id=HEAT, source="tmdb", key="949")
     fan.put(f"me/marks/watchlist/{HEAT}/")
     feed = fan.post("me/feeds/", {"kind": "watchlist"}, status=201)
-    assert visitor.get(feed["url"]) == [{"title": "Heat", "year": 1995, "imdb_id": None, "id": 949}]
+    (film,) = visitor.get(feed["url"])
+    assert film == {"title": "Heat 1995", "year": 1995, "imdb_id": None, "id": 949}
     assert len(visitor.get(fan.post("me/feeds/", {"kind": "top", "size": 7})["url"])) == 7
     assert (fan.get("me/feeds/")["count"], other.get("me/feeds/")["count"]) == (2, 0)
     other.delete(f"me/feeds/{feed['id']}/", status=404)

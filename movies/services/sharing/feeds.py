@@ -71,7 +71,7 @@ def _radarr_item(title: str, year: int | None, ids: dict[str, str]) -> FeedFilm:
     item: FeedFilm = {"title": title, "year": year, "imdb_id": ids.get("imdb")}
     if ids.get("tmdb", "").isdecimal():
         item["id"] = int(ids["tmdb"])
-    elif year and not item["imdb_id"]:
-        # Radarr will search for the title, and ignores `year`. Its own searches have this form.
+    if year and not item["imdb_id"]:
+        # "StevenLu Custom" then searches for the title without `year`, so the title carries it.
         item["title"] = f"{title} {year}"
     return item

@@ -25,6 +25,7 @@ from movies.models import (
     MemberFilm,
     MergedFilm,
     Movie,
+    Rater,
     Rating,
     Tally,
     Viewing,
@@ -145,9 +146,10 @@ def _move_outside_ids(twin: Movie, film: Movie) -> None:
 def _move_ratings(twin: Movie, film: Movie) -> None:
     """Move the twin's ratings and count the film's again. Of someone's two, the later stays.
 
-    Ratings have no index by film, so finding them reads the whole table, which is done only once.
+    Ratings have no index by film. Naming every rater lets the database use the one by rater and
+    film, so the work grows with the raters and not with all of their ratings.
     """
-    both = Rating.objects.filter(movie__in=[twin.pk, film.pk])
+    both = Rating.objects.filter(rater__in=Rater.objects.all(), movie__in=[twin.pk, film.pk])
     rows = both.order_by(F("rated_at").desc(nulls_last=True), "-pk").values_list(
         "pk", "rater", "movie", "half_stars", "rater__dataset", named=True
     )

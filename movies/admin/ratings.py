@@ -8,6 +8,7 @@ from django.utils.html import format_html
 
 from movies.admin.base import ReadOnlyAdmin
 from movies.models import Rater, Rating
+from movies.templatetags.days import day
 
 
 @admin.register(Rater)
@@ -33,7 +34,7 @@ class RaterAdmin(ReadOnlyAdmin):
 
 @admin.register(Rating)
 class RatingAdmin(ReadOnlyAdmin):
-    list_display = ["rater", "movie", "stars", "rated_at"]
+    list_display = ["rater", "movie", "stars", "rated_on"]
     list_display_links = None
     # With joins, the planner may sort the whole table to show one page.
     list_select_related = ()
@@ -41,3 +42,6 @@ class RatingAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Rating]:
         members = Rater.objects.filter(user__gt=0)
         return Rating.objects.exclude(rater__in=members).prefetch_related("rater__dataset", "movie")
+
+    def rated_on(self, rating: Rating) -> str | None:
+        return day(rating.rated_at) if rating.rated_at else None

@@ -102,3 +102,9 @@ def test_a_member_cannot_press_the_buttons(client, member):
     client.force_login(member.user)
     assert "login" in client.post(reverse("admin:rebuild")).url
     assert not Job.objects.filter(state="queued").exists()
+
+
+def test_a_date_without_a_time_is_that_day_in_every_zone(admin, settings):
+    settings.TIME_ZONE = "America/New_York"
+    Rating.objects.update(rated_at="2024-03-01T00:00Z")
+    assert ">1 Mar 2024<" in admin.get("/admin/movies/rating/").text

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 from movies.services.catalogue import films
 from movies.services.catalogue.arrays import Catalogue
 from movies.services.lists import recommending, starters
-from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.views import cards, catalogue, links
 from movies.views.lists import ListRequest, values_of
 from movies.views.viewers import viewer_of
@@ -84,7 +83,7 @@ def similar(request: HttpRequest) -> HttpResponse:
         "held": with_links(cards.plain(in_basket)),
         "other_params": other_params.lists(),
         "share": links.to_pass_on(request, f"{request.path}?{basket.query_string(shared_params)}"),
-        "address_lacks_method": listing.method != DEFAULT_METHOD and not request.GET.get("method"),
+        "address_lacks_method": not request.GET.get("method"),
         "ideas": [] if basket else with_links(cards.plain(starters.offer(viewer.taste, IDEAS))),
         "cards": cards.of_entries(
             viewer, listing.entries, listing.method, reasons=True, basket=basket.params

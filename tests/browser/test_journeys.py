@@ -36,7 +36,7 @@ def test_from_sign_up_to_a_rebuild_by_the_worker(open_browser, server):
     expect(card(page, 3114)).to_contain_text("Like Toy Story")
     page.get_by_role("searchbox", name="Add a film").fill("heat")
     page.get_by_role("link", name="Not like this: Heat (1995)").click()
-    expect(page).to_have_url(f"/similar/?like={TOY_STORY}&unlike={HEAT}")
+    expect(page).to_have_url(f"/similar/?like={TOY_STORY}&unlike={HEAT}&method=learned")
     page.get_by_role("group", name="Genres").get_by_label("Musical").check()
     expect(page.get_by_label("Address of this basket")).to_have_value(re.compile("genre=Musical"))
     shared = open_browser()

@@ -25,6 +25,7 @@ def test_the_command_prints_only_a_key_that_is_stored_nowhere(db):
         "username": "ada",
         "scope": "member",
         "method": "learned",
+        "current": 1,
         "counts_alone": False,
         "ratings": 0,
     }

@@ -118,7 +118,7 @@ def test_plain_entries_are_imported_like_a_file(ann):
 def test_a_missing_film_is_compared_with_few_of_its_namesakes(ann, monkeypatch):
     bring(ann, text("Title,Year,IMDb id,Stars", *(f"Twin,2020,tt9{n:06},4" for n in range(200))))
     comparisons = []
-    monkeypatch.setattr(missing, "_agree", lambda *pair: comparisons.append(pair))
+    monkeypatch.setattr(missing.intake, "agree", lambda *pair: comparisons.append(pair))
     assert len(missing.wanted()) == 200
     assert len(comparisons) <= 2000
 

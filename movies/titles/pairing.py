@@ -31,7 +31,10 @@ COST_OF_A_YEAR, COST_OF_OTHER_GENRES, COST_OF_AN_OBJECTION, LEAD = 2.0, 2.5, 2.0
 _SAME_GENRE = {"family": "children", "music": "musical"}
 # Lists disagree about drama and comedy, but seldom about these.
 _KINDS = frozenset(["animation", "documentary"])
-_SPELLING = re.compile(r"(?<=\w{3}o)u(?=r)|(?<=([a-z]))\1")
+# What spellings add or drop: the "u" of "colour", a doubled letter, and the "rd" of "3rd".
+_SPELLING = re.compile(r"(?<=\w{3}o)u(?=r)|(?<=([a-z]))\1|(?<=\d)(?:st|nd|rd|th)$")
+_LINKING_WORDS = frozenset(["of", "de"])
+_SEQUEL_ENDINGS = frozenset(["again", "back", "continues", "reloaded", "returns", "revisited"])
 
 
 class Listed(NamedTuple):
@@ -139,7 +142,7 @@ class _List:
     def names_outside(self, places: set[int]) -> list[_Name]:
         """Return the names of the other films that have a year, with only their telling words."""
         return [
-            name._replace(words=_telling(name.words))
+            name._replace(words=telling_words(name.words))
             for name in self.names
             if name.place not in places and self.films[name.place].year
         ]
@@ -229,8 +232,8 @@ def _overlap(first: _Name, second: _Name) -> bool:
     return shared + 1 >= min(len(first.words), len(second.words))
 
 
-def _telling(words: Sequence[str]) -> tuple[str, ...]:
-    """Return a title's words without fillers, and with "colour" and "Baahubali" evened out."""
+def telling_words(words: Sequence[str]) -> tuple[str, ...]:
+    """Return a title's words without fillers, and with their spelling evened out."""
     return tuple(map(_evened, near.without_fillers(" ".join(words))))
 
 
@@ -242,14 +245,19 @@ def _evened(word: str) -> str:
 def _compare(ours: _Name, theirs: _Name) -> Closeness | None:
     """Return how close two different titles are, or None if they name different films."""
     short, long = sorted((ours, theirs), key=lambda name: len(name.words))
-    if sorted(short.words) == sorted(long.words) or _is_slip(short, long):
+    if _in_any_order(short) == _in_any_order(long) or _is_slip(short, long):
         return Closeness.RESPELLED
     if not set(short.words) <= set(long.words) or _names_another_work(short, long):
         return None
-    parts = {"".join(_telling(essential_words(fold(part)))) for part in near.parts(long.text)}
+    parts = {"".join(telling_words(essential_words(fold(part)))) for part in near.parts(long.text)}
     begins_it = long.words[: len(short.words)] == short.words
     says_enough = len(short.words) >= (2 if begins_it else 3)
     return Closeness.SHORTENED if says_enough or "".join(short.words) in parts else None
+
+
+def _in_any_order(name: _Name) -> list[str]:
+    """Return a value that is equal for "A Tale of Autumn" and "An Autumn Tale"."""
+    return sorted(word for word in name.words if word not in _LINKING_WORDS) or list(name.words)
 
 
 def _is_slip(first: _Name, second: _Name) -> bool:
@@ -270,7 +278,7 @@ def _names_another_work(short: _Name, long: _Name) -> bool:
     """
     added = set(long.words) - set(short.words)
     last = long.words[-1]
-    if last in added and _is_number(last) and last != "1":
+    if last in added and (last in _SEQUEL_ENDINGS or (_is_number(last) and last != "1")):
         return True
     return any(near.OTHER_WORK.fullmatch(word) for word in added if not _is_number(word))
 
@@ -332,7 +340,9 @@ class _Evidence(NamedTuple):
             case 0:
                 return self.objections <= 1
             case 1:
-                is_telling = is_long or (is_unusual and not self.is_other_kind)
+                # A short title must be the very same to outweigh an objection.
+                is_doubtful = self.is_other_kind or (self.objections and closeness > Closeness.SAME)
+                is_telling = is_long or (is_unusual and not is_doubtful)
                 return is_plain_match or (is_telling and self.objections <= 1)
             case None:
                 return is_plain_match or ((is_long or is_unusual) and not self.objections)

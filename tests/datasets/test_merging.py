@@ -218,6 +218,40 @@ h,Emma (1996),tt04
     ]
 
 
+def test_looser_likenesses_are_not_joined_but_listed_after_the_sure_ones(load):
+    first = """id,title,year,genres
+a,Workers Crossing the Old Bridge,1931,Documentary
+b,Melancolia,1983,Drama
+c,A Week by the River,1936,Drama
+d,Kestrel,2017,Comedy
+e,Night Patrol 2,1990,Action
+f,Silver Lake,2001,Horror
+g,Echo,2005,Drama
+h,Echo,2005,Comedy
+i,Red Harbour,2010,Crime
+j,Red Harbour Nights,2010,Crime
+"""
+    second = """id,title,year,genres
+a,Employees Crossing the Old Bridge,1931,Documentary
+b,Melancholia,1983,Drama
+c,A Week by the River,1946,Drama
+d,The Brothers Kestrel,2017,Comedy
+e,Night Patrol 3,1990,Action
+f,Silver Lake Stories,2001,Romance
+"""
+    load({"films.csv": first}, folder="first")
+    assert "listed twice" not in load({"films.csv": second})
+    listed = [(p.film.title, p.twin.title, p.reason) for p in twins.likely(snapshots.current())]
+    similar = "Similar titles, at most a year apart"
+    assert listed == [
+        ("A Week by the River", "A Week by the River", "Same title, some years apart"),
+        ("Workers Crossing the Old Bridge", "Employees Crossing the Old Bridge", similar),
+        ("Melancolia", "Melancholia", similar),
+        ("Kestrel", "The Brothers Kestrel", similar),
+        ("Echo", "Echo", "Same title and year, but one source lists both"),
+    ]
+
+
 def test_an_import_says_that_there_are_twins(two_heats):
     assert "1 film listed twice, such as" in two_heats
 

@@ -25,6 +25,13 @@ def partners(one, others):
         ),
         (film("Moonlight", 2016, "Drama"), film("Moonlight", None, "Drama")),
         (film("Andrei Rublev", 1966, "Drama"), film("Andrei Rublev", 1969, "Drama War")),
+        (film("A Song of Winter", 1998, "Drama"), film("Winter Song", 1998, "Drama")),
+        (film("Voyage of Marta", 1931, "Drama"), film("Voyage de Marta", 1931, "Drama")),
+        (
+            film("Otto III: Homeward", 2019, "Action"),
+            film("Otto the 3rd: Homeward", 2019, "Action"),
+        ),
+        (film("Lanterns", 2015, "Drama"), film("Lanterns", 2016, "Thriller")),
         (film("Mirror", 1975), film("The Mirror", 1975)),
         (film("Three Colours: Red", 1994), film("Three Colors: Red", 1994)),
         (
@@ -54,6 +61,16 @@ def test_one_film_under_two_descriptions(first, second):
             film("Leo", 2023, directors=["C Dee"], runtime=102),
         ),
         (film("Fear Street: 1666", 2021, "Horror"), film("Fear Street: 1978", 2021, "Horror")),
+        (film("The Lanterns", 2015, "Drama"), film("Lanterns", 2016, "Thriller")),
+        (
+            film("The Masked Rider", 1962, "Action"),
+            film("The Masked Rider Returns", 1962, "Action"),
+        ),
+        (
+            film("Harbour Ghost", 1962, "Horror"),
+            film("Harbour Ghost Strikes Again", 1962, "Horror"),
+        ),
+        (film("The 2nd Night Patrol", 1940, "War"), film("The 3rd Night Patrol", 1940, "War")),
         (film("Team Thor", 2016, "Comedy"), film("Team Thor: Part 2", 2016, "Comedy")),
         (film("Jaws", 1975, "Thriller"), film("Jaws: The Making of a Classic", 1975, "Thriller")),
         (film("La Llorona", 2019, "Horror"), film("The Curse of La Llorona", 2019, "Horror")),

@@ -85,12 +85,12 @@ def _import(attempt: Run, request: ImportRequest) -> JsonObject:
 
 
 def _twins_of_newest(count: int) -> list[twins.Twins]:
-    """Return the likely twins that pair one of the last `count` films with an earlier one."""
+    """Return the surer twins that pair one of the last `count` films with an earlier one."""
     snapshot = snapshots.current()
     if not 0 < count < len(snapshot.catalogue):
         return []
     first_new = snapshot.catalogue.ids[-count]
-    pairs = twins.likely(snapshot)
+    pairs = [pair for pair in twins.likely(snapshot) if pair.reason.is_strong]
     return [pair for pair in pairs if (pair.film.id < first_new) != (pair.twin.id < first_new)]
 
 

@@ -70,12 +70,13 @@ class Pair(NamedTuple):
         """Say whether this pair is clearly likelier than one that shares a film with it.
 
         Lists gain obscure films after their better-known namesakes, so of two films that fit about
-        equally well, the earlier is nearly always the one that another list means.
+        equally well, the earlier is nearly always the one that another list means. That is too
+        little to prefer a film that fits worse, unless its title and year are the very same.
         """
         is_earlier = self.first <= rival.first and self.second <= rival.second
         if abs(rival.cost - self.cost) >= LEAD:
             return self.cost < rival.cost
-        return is_earlier and self.is_borne_out
+        return is_earlier and self.is_borne_out and (self.exact or self.cost <= rival.cost)
 
 
 @dataclass(frozen=True)
@@ -278,7 +279,8 @@ def _names_another_work(short: _Name, long: _Name) -> bool:
     """
     added = set(long.words) - set(short.words)
     last = long.words[-1]
-    if last in added and (last in _SEQUEL_ENDINGS or (_is_number(last) and last != "1")):
+    is_sequel_ending = last in _SEQUEL_ENDINGS and len(added) <= 2  # more words are a subtitle
+    if last in added and (is_sequel_ending or (_is_number(last) and last != "1")):
         return True
     return any(near.OTHER_WORK.fullmatch(word) for word in added if not _is_number(word))
 

@@ -32,6 +32,10 @@ def partners(one, others):
             film("Otto the 3rd: Homeward", 2019, "Action"),
         ),
         (film("Lanterns", 2015, "Drama"), film("Lanterns", 2016, "Thriller")),
+        (
+            film("Robo Cats", 1998, "Action"),
+            film("Robo Cats: Tibbles Strikes Back", 1998, "Action"),
+        ),
         (film("Mirror", 1975), film("The Mirror", 1975)),
         (film("Three Colours: Red", 1994), film("Three Colors: Red", 1994)),
         (
@@ -97,3 +101,8 @@ def test_of_namesakes_that_fit_alike_the_earlier_is_taken_but_never_without_evid
     assert partners(film("Aladdin", 1992, "Animation Comedy"), aladdins) == [0]
     assert partners(film("Aladdin", 1992), aladdins) == []
     assert pair([film("Aladdin", 1992)], aladdins).doubtful == {0}
+
+
+def test_being_listed_earlier_does_not_make_up_for_a_worse_fit_in_another_year():
+    envoys = [film("Envoy", 2011, "Action Drama Thriller"), film("Envoy", 2013, "Drama Thriller")]
+    assert partners(film("Envoy", 2012, "Drama Thriller"), envoys) == []

@@ -13,7 +13,7 @@ from tests.api.client import Api, ids
 from tests.pages.reading import films, link, text
 from tests.support import sample, sample_facts
 from tests.support.sample import ALIEN, ALIENS, HEAT, MATRIX
-from tests.support.sample_facts import KUBRICKS, LAST_CRUSADE, RAIDERS, person_id
+from tests.support.sample_facts import KUBRICKS, LAST_CRUSADE, RAIDERS, SHINING, person_id
 
 BRICK, KUBRICK_DOCUMENTARY = 900_001, 900_002
 
@@ -46,6 +46,15 @@ def test_a_surname_that_is_a_plain_word_gives_titles_first(with_facts):
     page = browsing.browse(Query(100), "star")
     assert all("Star" in film.title for film in page.films[:6])
     assert MATRIX in [film.id for film in page.films]
+
+
+def test_a_name_and_a_title_are_found_together(with_facts):
+    for words in ("scott alien", "Alien Ridley Scott", "ridley scott alien 1979"):
+        movie_ids, names, _ = search(words)
+        assert (movie_ids, names) == ([ALIEN], ["Ridley Scott"]), words
+    assert search("weaver alien")[0] == [ALIEN, ALIENS]
+    assert search("kubrick shining") == ([SHINING], ["Stanley Kubrick"], "")
+    assert search("kubrick heat")[:2] == ([], [])
 
 
 def test_a_series_is_found_by_its_name(with_facts):

@@ -1,7 +1,7 @@
 """Finding films by their titles, their people and their series."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -97,6 +97,8 @@ def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
     hits = index.search(text, fame.of_titles)
     persons = _worth_offering(_matching_people(snapshot, text, hits), hits)
     series = _worth_offering(_matching_series(snapshot, text, fame.of_series), hits)
+    if not hits.as_typed.any() and not any(name.as_typed for name in (*persons, *series)):
+        persons = _people_with_title(snapshot, text, index, fame.of_titles) or persons
     names: list[_Name] = [*persons, *series]
     positions, as_typed = _merged(snapshot, hits, names, fame.by_position)
     # The extra entry serves position -1: a film that was added while the index was read.
@@ -113,14 +115,47 @@ def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
 
 
 def _matching_people(snapshot: Snapshot, text: str, titles: Hits) -> Iterator[_Name[int]]:
+    is_plain_word = np.sum(titles.as_typed & (titles.fame >= WELL_KNOWN)) >= PLAIN_WORD_TITLES
+    for person in _people_named(snapshot, text):
+        yield replace(person, score=person.score - PLAIN_WORD_COST * bool(is_plain_word))
+
+
+def _people_named(snapshot: Snapshot, text: str) -> Iterator[_Name[int]]:
     credits = credit_columns.of(snapshot).values()
     is_full_name = len(text.split()) > 1
-    is_plain_word = np.sum(titles.as_typed & (titles.fame >= WELL_KNOWN)) >= PLAIN_WORD_TITLES
     for hit in people.search(snapshot, text, MAX_NAMES):
         positions = np.concatenate([role.films_of(hit.id) for role in credits])
         is_sure = hit.as_typed and (is_full_name or hit.fame >= FAMOUS_PERSON)
-        score = hit.score - PLAIN_WORD_COST * bool(is_plain_word)
-        yield _Name(hit.id, positions, score, hit.fame, hit.as_typed, hit.spelled_out, is_sure)
+        yield _Name(hit.id, positions, hit.score, hit.fame, hit.as_typed, hit.spelled_out, is_sure)
+
+
+def _people_with_title(
+    snapshot: Snapshot, text: str, index: SearchIndex, fame: Scores
+) -> list[_Name[int]]:
+    """Return the people in a text such as "nolan batman", each with only the films so titled."""
+    for name, title in _names_and_titles(text):
+        persons = [person for person in _people_named(snapshot, name) if person.spelled_out]
+        if not persons:
+            continue
+        hits = index.search(title, fame)
+        titled = snapshot.catalogue.positions(hits.ids[hits.as_typed])
+        with_title = [
+            replace(person, positions=own, score=person.score + WORDS)
+            for person in persons
+            if len(own := np.intersect1d(person.positions, titled))
+        ]
+        if with_title:
+            return with_title
+    return []
+
+
+def _names_and_titles(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each way to read a text as a name of one or two words, before or after a title."""
+    words = text.split()
+    for size in (2, 1):
+        if len(words) > size:
+            yield " ".join(words[:size]), " ".join(words[size:])
+            yield " ".join(words[-size:]), " ".join(words[:-size])
 
 
 def _matching_series(snapshot: Snapshot, text: str, fame: Scores) -> Iterator[_Name[str]]:

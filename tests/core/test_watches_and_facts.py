@@ -89,6 +89,20 @@ def test_a_new_film_is_in_the_main_list_for_its_director(site):
     assert "(Alien (1979)), rated 5. Directed by Ridley Scott" in run(f"{line} --explain")
 
 
+def test_of_too_many_new_films_the_latest_and_best_known_are_ranked(site, monkeypatch):
+    monkeypatch.setattr(rankers, "MAX_FILMS_SINCE_BUILD", 3)
+    monkeypatch.setattr(rankers, "LATEST_FILMS", 1)
+    votes_of = {NEW: 10, NEW + 1: 9000, NEW + 2: 20, NEW + 3: 8000, NEW + 4: 1}
+    add_films({film: f"Orbit {film} (2026)" for film in votes_of})
+    facts.write({film: Facts(public_votes=n) for film, n in votes_of.items()}, Source.STAFF)
+    films.changed()
+    listing = recommending.recommend(Taste({ALIEN: 5}), Query(1000))
+    ranked = {entry.film.id for entry in listing.entries}
+    assert ranked & votes_of.keys() == {NEW + 1, NEW + 3, NEW + 4}
+    let_time_pass(hours=1)
+    assert rebuilds.start_if_due().automatic
+
+
 def test_the_engine_is_told_every_fact(site):
     known = {
         "directors": ("Michael Mann",),

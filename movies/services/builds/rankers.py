@@ -11,9 +11,15 @@ from movies.models import Artifact
 from movies.services.base.memo import PerProcess
 from movies.services.builds import artifacts, live_trend
 from movies.services.catalogue import films
-from movies.services.catalogue.arrays import Catalogue
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.ratings.raters import DEFAULT_METHOD, check_method
+
+# Every process describes the films that came after the build to its own copy of the model, and does
+# so again whenever the catalogue changes. This limit bounds the memory and the time of that.
+MAX_FILMS_SINCE_BUILD = 5000
+# Past the limit, this many of the latest are taken however obscure, so that a film which someone
+# has just added is still ranked.
+LATEST_FILMS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +68,7 @@ def find(snapshot: Snapshot, method: str = DEFAULT_METHOD) -> Ranker | None:
     except (OSError, Artifact.DoesNotExist, artifacts.Damaged):
         return None
     built = snapshot.derive(
-        _rankers[method], lambda: _line_up(snapshot.catalogue, file, version), file, version
+        _rankers[method], lambda: _line_up(snapshot, file, version), file, version
     )
     if method != DEFAULT_METHOD or not snapshot.trend_revision:
         return built
@@ -82,10 +88,21 @@ def require(snapshot: Snapshot, method: str) -> Ranker:
     return ranker
 
 
-def _line_up(catalogue: Catalogue, file: artifacts.LocalFile, version: int) -> Ranker:
+def _line_up(snapshot: Snapshot, file: artifacts.LocalFile, version: int) -> Ranker:
+    catalogue = snapshot.catalogue
     model = recommender.load(file.path, verify=False)  # `artifacts` has checked it
-    if model.method == DEFAULT_METHOD:
-        added_since = catalogue.ids[model.positions(catalogue.ids) < 0].tolist()
-        if added_since:
-            model = model.with_films(films.descriptions(catalogue, added_since))
+    if model.method == DEFAULT_METHOD and (added := _added_since(snapshot, model)):
+        model = model.with_films(films.descriptions(catalogue, added))
     return Ranker(model, version, catalogue.positions(model.items))
+
+
+def _added_since(snapshot: Snapshot, model: recommender.Model) -> list[int]:
+    """Return the ids of the films that a model lacks or, of too many, the latest and best known."""
+    ids = snapshot.catalogue.ids
+    added = np.flatnonzero(model.positions(ids) < 0)
+    if len(added) > MAX_FILMS_SINCE_BUILD:
+        earlier, latest = np.split(added, [-LATEST_FILMS])
+        by_fame = snapshot.crowd.by_fame
+        best_known = by_fame[np.isin(by_fame, earlier)][: MAX_FILMS_SINCE_BUILD - LATEST_FILMS]
+        added = np.union1d(best_known, latest)
+    return ids[added].tolist()

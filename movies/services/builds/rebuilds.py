@@ -7,7 +7,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from movies.models import Dataset, Job, ModelVersion, Movie, Site, Tally
-from movies.services.builds import versions
+from movies.services.builds import rankers, versions
 from movies.services.jobs import queue
 
 KIND = "rebuild"
@@ -99,6 +99,8 @@ def _is_due() -> bool:
     on_schedule = hours > 0 and timezone.now() - newest.created_at >= timedelta(hours=hours)
     if on_schedule or not enough:
         return on_schedule
+    if Movie.objects.count() - newest.films > rankers.MAX_FILMS_SINCE_BUILD:
+        return True
     return any(
         count >= min(enough, max(1, ENOUGH_GROWTH * size))
         for count, size in ((changes, _size_of_site(newest)), (new_facts, newest.films))

@@ -1,4 +1,11 @@
 from movies.management import queries
+from movies.services.list_parameters.reading import (
+    METHOD,
+    NEIGHBORS_USED,
+    OFFSET,
+    ListParameters,
+    N,
+)
 from movies.services.list_parameters.values import FilmNames, Given, Parameter
 from movies.services.lists import recommending
 from movies.services.lists.listings import Listing
@@ -11,6 +18,7 @@ UNLIKE = Parameter("unlike", FilmNames(), "Films not to be like.", recommending.
 class Command(queries.QueryCommand):
     help = "List the films most like one film, or a basket of them."
     own_parameters = (LIKE, UNLIKE)
+    list_parameters = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED])
 
     def listing(self, given: Given, query: Query) -> Listing:
         like = queries.required_films(given, LIKE)

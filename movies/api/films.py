@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from movies.api import fields, paging
 from movies.api.endpoint import operation
-from movies.api.lists import FOR_YOU, RANKED, ListEndpoint, RankedList
+from movies.api.lists import FOR_YOU, SIMILAR, ListEndpoint, RankedList
 from movies.api.paging import PAGED_FILMS, Page
 from movies.errors import InvalidFields, InvalidInput
 from movies.models import Mark
@@ -147,7 +147,7 @@ def _credited(details: film_details.FilmDetails, role: str) -> list[Credited]:
 
 
 class SimilarToOne(Public):
-    @operation("movies.similar", "Films like one film", takes=RANKED)
+    @operation("movies.similar", "Films like one film", takes=SIMILAR)
     def get(self, movie: str, query: Query) -> RankedList:
         listing = recommending.similar([films.named(movie).id], query, taste=self.taste())
         return self.ranked(listing, query)
@@ -161,7 +161,7 @@ class Basket(Input):
 
 
 class SimilarToBasket(Public):
-    @operation("movies.basket", "Films like a basket", takes=RANKED)
+    @operation("movies.basket", "Films like a basket", takes=SIMILAR)
     def get(self, query: Query, params: Basket) -> RankedList:
         """Each result's `because` names the basket films that it comes from."""
         like, unlike = self.caller.film_ids(params.like), self.caller.film_ids(params.unlike)

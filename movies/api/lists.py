@@ -21,7 +21,8 @@ from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
 
-RANKED = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, CURRENT, PARTS])
+SIMILAR = ListParameters([N, OFFSET, METHOD, NEIGHBORS_USED, PARTS])
+RANKED = ListParameters([*SIMILAR.settings, CURRENT])
 FOR_YOU = ListParameters([*RANKED.settings, SPREAD])
 
 

@@ -28,9 +28,10 @@ POSTER_SECONDS = 7 * 24 * 3600
 @login_required
 def index(request: HttpRequest) -> HttpResponse:
     own = list(links.of(member(request)))
+    unlinked = servers.media_servers().exclude(pk__in=[link.server_id for link in own])
     context = {
         "links": [(link, history.totals(link), syncing.is_under_way(link.server)) for link in own],
-        "unlinked": servers.media_servers().exclude(pk__in=[link.server_id for link in own]),
+        "unlinked": [(server, kinds.KINDS[server.kind].label) for server in unlinked],
         "media_kinds": kinds.MEDIA_SERVERS,
         "offers_diary": (diary := diaries.server()) and all(link.server != diary for link in own),
         "has_letterboxd": diary is not None,

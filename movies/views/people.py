@@ -26,7 +26,7 @@ def person(request: HttpRequest, person_id: int) -> HttpResponse:
         "person": filmography.person,
         "jobs": [(jobs[each], count) for each, count in filmography.films_by_role.items()],
         "role": role,
-        "roles": {"": "All films", **jobs} if len(jobs) > 1 else {},
+        "roles": {"": "Any role", **jobs} if len(jobs) > 1 else {},
         "is_personal": listing.basis == "personal",
         "cards": cards.of_entries(viewer, listing.entries, listing.method, reasons=True),
         "count": filmography.count,

@@ -126,7 +126,7 @@ def test_a_new_process_takes_the_index_from_the_cache(catalogue, django_assert_n
     [
         ("alien", [1214], ""),
         ("ali", [1214], ""),
-        ("oppenheimer", [], "The catalogue ends in 2003, so a newer film will not be here."),
+        ("oppenheimer", [], "The catalogue ends in 2003, so a newer film may not be here."),
         ("parasite", [9], "No title matches that exactly"),
         ("head", [7, 6, 8], "The catalogue ends in 2003"),
         ("alien 2024", [1214], "No title matches that exactly"),

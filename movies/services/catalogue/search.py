@@ -231,7 +231,7 @@ def _note(snapshot: Snapshot, hits: Hits, names: list[_Name], *, has_results: bo
         sentences.append("No title matches that exactly, so these are the nearest.")
     last_year = snapshot.catalogue.last_year
     if last_year and last_year < timezone.now().year:
-        sentences.append(f"The catalogue ends in {last_year}, so a newer film will not be here.")
+        sentences.append(f"The catalogue ends in {last_year}, so a newer film may not be here.")
     return " ".join(sentences)
 
 

@@ -18,6 +18,11 @@ class Mark(models.Model):
     movie = models.ForeignKey(Movie, models.CASCADE, related_name="marks")
     kind = models.CharField(max_length=10, choices=Kind)
     marked_at = models.DateTimeField(default=timezone.now)
+    is_dated = models.BooleanField(
+        default=True,
+        db_default=True,
+        help_text="False if its source had no date, so that `marked_at` is only when it came in.",
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["rater", "kind", "movie"], name="one_mark")]

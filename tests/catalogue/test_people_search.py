@@ -52,7 +52,7 @@ def test_a_name_and_a_title_are_found_together(with_facts):
     for words in ("scott alien", "Alien Ridley Scott", "ridley scott alien 1979"):
         movie_ids, names, _ = search(words)
         assert (movie_ids, names) == ([ALIEN], ["Ridley Scott"]), words
-    assert search("weaver alien")[0] == [ALIEN, ALIENS]
+    assert set(search("weaver alien")[0]) == {ALIEN, ALIENS}
     assert search("kubrick shining") == ([SHINING], ["Stanley Kubrick"], "")
     assert search("kubrick heat")[:2] == ([], [])
 

@@ -13,6 +13,7 @@ from movies.services.lists import recommending, trending
 from movies.services.lists.queries import Query
 from movies.services.ratings import counting, marks, raters, ratings
 from movies.services.ratings.tastes import Taste
+from tests.imports.steps import bring
 from tests.support.filters import filters_of
 from tests.support.sample import ALIEN, AMELIE, HEAT, rebuild
 from tests.support.trends import rush_to_see
@@ -132,6 +133,21 @@ def test_a_group_of_watches_has_one_date_in_a_build(site, make_member):
     watches = frame[frame.rating.isna()]
     assert watches.item.tolist() == [HEAT] * 5
     assert set(watches.timestamp) == {(start + timedelta(days=10)).timestamp()}
+
+
+def test_viewings_imported_without_a_date_make_no_trend(site, make_member):
+    club = [make_member(f"member{number}") for number in range(5)]
+    for member in club[:4]:
+        counting.choose(member, counts_alone=True)
+        bring(member, b"Name,Year\nHeat,1995\n", "watched.csv")
+        assert marks.film_ids(member, "seen") == [HEAT]
+    assert trend() == {}
+    for member in club[:4]:
+        counting.choose(member, counts_alone=False)
+    marks.add(club[4], HEAT, "seen")
+    counting.settle()
+    frame = training_data.read(snapshots.current().catalogue)
+    assert frame[frame.rating.isna()].timestamp.tolist() == [0] * 5
 
 
 def test_daily_counts_agree_with_a_plain_count():

@@ -9,7 +9,7 @@ from datetime import datetime
 
 import numpy as np
 from django.db import connection
-from django.db.models import F, QuerySet, Value
+from django.db.models import Case, F, QuerySet, Value, When
 
 from movies.models import Mark, Rater, Rating, Viewing
 from movies.services.base import sql
@@ -25,7 +25,8 @@ def watches(since: datetime | None = None) -> list[QuerySet]:
     Each has `rater`, `movie` and `watched_at`, and at most one row for a rater and film. With
     `since`, it has only the watches that a build at that time cannot have seen.
     """
-    seen = Mark.objects.filter(kind=Mark.Kind.SEEN).annotate(watched_at=F("marked_at"))
+    date_if_any = Case(When(is_dated=True, then="marked_at"))
+    seen = Mark.objects.filter(kind=Mark.Kind.SEEN).annotate(watched_at=date_if_any)
     played = Viewing.objects.filter(counted_at__isnull=False).annotate(watched_at=F("at"))
     if since:
         played = played.filter(counted_at__gt=since)

@@ -24,7 +24,7 @@ def of_members(catalogue: Catalogue) -> np.ndarray:
     """Return the members' ratings and watches that count, as rows with `activity`'s four columns.
 
     All rows of a group get its median date, so that a trend says nothing of when one member saw
-    a film.
+    a film. A row with no date counts as the oldest, so that one new row cannot date the other four.
     """
     fields = ("rater", "movie", "half_stars", "at", "group")
     contributions = Contribution.objects.counting().order_by("pk").values_list(*fields)
@@ -43,8 +43,7 @@ def of_members(catalogue: Catalogue) -> np.ndarray:
         np.dtype((np.int64, 5)),
     )
     seconds, groups = rows[:, 3], rows[:, 4]
-    dates = pd.Series(seconds).where(seconds != 0)
-    medians = dates.groupby(groups).transform("median").fillna(0)
+    medians = pd.Series(seconds).groupby(groups).transform("quantile", interpolation="lower")
     rows[:, 3] = np.where(groups == ALONE, seconds, medians)
     return rows[np.isin(rows[:, 1], catalogue.ids), :4]
 

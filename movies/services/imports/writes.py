@@ -47,7 +47,9 @@ def write(batch: Import, rows: Sequence[ImportRow]) -> None:
         [ratings.Change(rater, _film(c), c.half_stars, c.at) for c in _of(changes, Kind.RATING)],
         keep_watchlist=True,
     )
-    marks.put_back([_mark(rater, MARKS[change.kind], change) for change in _of(changes, *MARKS)])
+    marks.put_back(
+        [_mark(rater, MARKS[c.kind], c, is_dated=c.at != now) for c in _of(changes, *MARKS)]
+    )
     for collection, films in _by_collection(changes).items():
         collections.add_films(collection, films)
     storage.insert(changes)
@@ -119,9 +121,11 @@ def _unlisted_since(
     return [c for c in everything.filter(kind=UNLISTED) if (c.movie_id, c.at) in entries]
 
 
-def _mark(rater_id: int, kind: str, change: ImportChange) -> Mark:
+def _mark(rater_id: int, kind: str, change: ImportChange, *, is_dated: bool = True) -> Mark:
     at = change.at or timezone.now()
-    return Mark(rater_id=rater_id, movie_id=_film(change), kind=kind, marked_at=at)
+    return Mark(
+        rater_id=rater_id, movie_id=_film(change), kind=kind, marked_at=at, is_dated=is_dated
+    )
 
 
 def _stands(change: ImportChange, account: Account) -> bool:

@@ -99,8 +99,8 @@ def _settle_films(movie_ids: Sequence[int]) -> None:
     for film, rater, stars, at in rated.values_list("movie", "rater", "half_stars", "rated_at"):
         opinions[film, RATING][rater] = Opinion(stars, at)
     watched = _watches().filter(**in_range).order_by("pk")
-    for film, rater, at in watched.values_list("movie", "rater", "marked_at"):
-        opinions[film, WATCH][rater] = Opinion(None, at)
+    for film, rater, at, is_dated in watched.values_list("movie", "rater", "marked_at", "is_dated"):
+        opinions[film, WATCH][rater] = Opinion(None, at if is_dated else None)
     places: dict[Subject, list[Place]] = defaultdict(list)
     stored = Contribution.objects.filter(**in_range).order_by("pk")
     for film, kind, *fields in stored.values_list("movie", "kind", *Place._fields):

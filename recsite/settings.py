@@ -120,7 +120,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "movies.views.context.frame",
-                "movies.views.permissions.may",
+                "movies.views.context.may",
             ],
         },
     }

@@ -1,14 +1,19 @@
-"""What the page frame needs on every page."""
+"""What every template is given."""
+
+from functools import partial
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
+from movies.services.accounts import permissions
+from movies.services.accounts.permissions import Action
 from movies.services.catalogue.artwork import showing
 from movies.views import stale_pages
 
 
 def frame(request: HttpRequest) -> dict[str, object]:
+    """Return what the page frame needs."""
     match = request.resolver_match
     return {
         "has_pages": not settings.API_ONLY,
@@ -19,3 +24,12 @@ def frame(request: HttpRequest) -> dict[str, object]:
             lambda: stale_pages.drawn_for(request) if hasattr(request, "user") else ""
         ),
     }
+
+
+def may(request: HttpRequest) -> dict[str, object]:
+    """Return a check for each action, as in `{% if may.add_films %}`. Only those named are run."""
+
+    def allows(action: Action) -> bool:
+        return permissions.allows(request.user, action)
+
+    return {"may": {action.name.lower(): partial(allows, action) for action in Action}}

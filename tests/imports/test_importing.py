@@ -242,7 +242,7 @@ def test_drafts_do_not_pile_up(ann):
 
 
 def test_an_account_keeps_a_limited_number_of_rows(ann, monkeypatch):
-    monkeypatch.setattr(uploads, "MAX_KEPT_ROWS", 10)
+    monkeypatch.setattr(uploads, "MAX_STORED_ROWS", 10)
     first = bring(ann, EXPORT)
     with pytest.raises(Conflict, match="at most"):
         uploads.start(ann, EXPORT, "export.zip")

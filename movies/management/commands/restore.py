@@ -33,11 +33,11 @@ class Command(SiteCommand):
                 )
 
     def replace_database(self, file: Path) -> None:
-        kept = files.put_back(file)
+        old_copy = files.put_back(file)
         schema.migrate_if_needed()
         self.say(f"Restored {file}.")
-        if kept:
-            self.say(f"The database that it replaces is kept as {kept}.")
+        if old_copy:
+            self.say(f"The database that it replaces is kept as {old_copy}.")
 
     def move(self, file: Path) -> None:
         schema.migrate_if_needed()

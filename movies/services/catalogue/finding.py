@@ -6,12 +6,17 @@ from typing import Protocol
 
 from movies.formats.entries import Entry, clean_title, plausible_year
 from movies.models import MergedFilm
-from movies.services.catalogue import matching
+from movies.services.base import sql
+from movies.services.base.memo import PerProcess
+from movies.services.base.memory import gc_paused
+from movies.services.catalogue import search
 from movies.services.catalogue.snapshots import Snapshot
 from movies.titles.matching import Match, Matcher
 from movies.titles.spelling import split_year
 
 Identity = tuple[object, ...]
+
+_matcher = PerProcess[Matcher]()
 
 
 class Naming(Protocol):
@@ -42,7 +47,7 @@ class Finder:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        return matching.matcher(self.snapshot)
+        return self.snapshot.derive(_matcher, _read_matcher)
 
     def find(self, row: Naming, rejected: Sequence[int] = ()) -> Match:
         """Return the match for a row's ids, titles and year. It is none of `rejected`."""
@@ -81,3 +86,12 @@ class Finder:
             title, year = split_year(clean_title(film.title))
             self._titles[film_id] = title, plausible_year(film.year) or year
         return self._titles.get(film_id)
+
+
+@gc_paused()
+def _read_matcher() -> Matcher:
+    keys = sql.rows(
+        "SELECT movie_id, source, key FROM movies_externalid"
+        " WHERE source IN ('imdb', 'tmdb', 'movielens')"
+    )
+    return Matcher(search.titles(), keys)

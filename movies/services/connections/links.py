@@ -125,7 +125,7 @@ def choose_playlist(link: Link, *, wanted: bool) -> None:
 
 
 def leave(link: Link, *, take_back: bool) -> Undone | None:
-    """Unlink at the member's own wish, unless that would lock them out."""
+    """Unlink at the member's own request, unless that would lock them out."""
     user = link.rater.user
     if link.server.allows_log_in and link.is_proven and user and not user.has_usable_password():
         raise Conflict(f"You log in with {link.server}. Set a password under Account first.")

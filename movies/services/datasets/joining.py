@@ -28,7 +28,7 @@ from movies.titles.spelling import FilmTitles, fold, is_distinctive
 MOVIELENS, SITE = "movielens", "site"
 # The sources whose ids any data set may carry beside its own.
 COMMON_SOURCES = ("imdb", "tmdb")
-LARGEST_KEPT_ID = 2**53 - 1  # the largest that JSON carries exactly
+LARGEST_OWN_ID = 2**53 - 1  # the largest that JSON carries exactly
 # A list that has this share of a source's ids is its whole catalogue: the rest were withdrawn.
 WHOLE_CATALOGUE = 0.95
 SIMILAR_TITLES = 70  # out of 100
@@ -252,7 +252,7 @@ class _Joiner:
         unnumbered = []
         for row in firsts.values():
             number = int(row.key) if row.key.isdecimal() and not self.known.films else -1
-            if 0 <= number <= LARGEST_KEPT_ID and number not in result.new:
+            if 0 <= number <= LARGEST_OWN_ID and number not in result.new:
                 result.new[number] = row
             else:
                 unnumbered.append(row)

@@ -16,7 +16,7 @@ from movies.services.catalogue import snapshots
 from movies.services.imports import batches, effects, rows, storage
 
 MAX_IMPORTS = 500
-MAX_KEPT_ROWS = 1_000_000
+MAX_STORED_ROWS = 1_000_000
 PRIVATE_NOTE = (
     "Its collections come in private. Films for one that you share go into a private one beside it."
 )
@@ -85,9 +85,9 @@ def answer(batch: Import, answers: Mapping[str, object], *, in_request: bool = T
 
 def store_rows(batch: Import, new_rows: list[ImportRow]) -> None:
     stored = ImportRow.objects.filter(batch__rater=batch.rater_id).count()
-    if stored + len(new_rows) > MAX_KEPT_ROWS or batches.of(batch.rater).count() > MAX_IMPORTS:
+    if stored + len(new_rows) > MAX_STORED_ROWS or batches.of(batch.rater).count() > MAX_IMPORTS:
         raise Conflict(
-            f"An account keeps at most {MAX_IMPORTS} imports and {MAX_KEPT_ROWS:,} of their rows."
+            f"An account keeps at most {MAX_IMPORTS} imports and {MAX_STORED_ROWS:,} of their rows."
             " Remove some from the list; their ratings stay."
         )
     for row in new_rows:

@@ -1,8 +1,10 @@
 """Queueing, watching and cancelling background work."""
 
 import logging
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import closing
 from datetime import timedelta
 
 from django.conf import settings
@@ -152,3 +154,10 @@ def release_lost() -> None:
             runner.give_up(this, Job.State.FAILED, job.error or error)
         else:
             runner.requeue(this, losses=F("losses") + 1)
+
+
+def forget_delivered() -> None:
+    """Delete the messages that the SQLite broker has delivered, which it never does itself."""
+    if settings.BROKER_FILE and settings.BROKER_FILE.exists():
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=10)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -32,7 +32,7 @@ SWEEPS = [
     "movies.services.accounts.attempts.forget_expired",
     "movies.services.base.sent_forms.forget_old",
     "movies.services.connections.posters.forget_old",
-    "movies.services.jobs.broker.sweep",
+    "movies.services.jobs.queue.forget_delivered",
     "movies.services.imports.batches.expire_drafts",
     "movies.services.accounts.invitations.forget_spent",
     "movies.services.jobs.parts.forget_unwanted",

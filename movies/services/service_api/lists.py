@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from movies.errors import InvalidInput
 from movies.services.base import sql
+from movies.services.builds import rankers
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.lists import payloads, recommending
 from movies.services.lists.queries import Condition, Filters, Query
 from movies.services.ratings import tastes
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import WATCHED_THROUGH, Taste
-from movies.services.service_api import answers, ids, offers, pages, present, rotation, scenarios
+from movies.services.service_api import answers, ids, offers, pages, rotation, scenarios
 from movies.services.service_api.answers import ItemPicks, UserPicks
 from movies.services.service_api.pages import Page
 from movies.services.service_api.queries import ServiceQuery
@@ -50,7 +51,7 @@ class ServiceLists:
     """Makes the lists of one call, all from one instant's catalogue, windows and model."""
 
     def __init__(self, snapshot: Snapshot, query: ServiceQuery, *, reasons: bool = True) -> None:
-        self.snapshot = snapshot = present.of_service(snapshot)
+        self.snapshot = snapshot = _at_services_present(snapshot)
         self.items = ids.items(snapshot)
         self._reasons = reasons
         # The mask is made once, and each scenario is read once, however many users they serve.
@@ -122,8 +123,8 @@ class ServiceLists:
         arm = self._split(query.scenario).arm_of(user)
         rules, ignored = self._rules(arm.scenario), {}
         if user and rules.rotation:
-            asked = (ranking, arm, [each.words for each in query.filters.conditions])
-            ignored = rotation.as_on_first_page(user, taste, repr(asked), query.offset)
+            list_key = (ranking, arm, [each.words for each in query.filters.conditions])
+            ignored = rotation.as_on_first_page(user, taste, repr(list_key), query.offset)
         page = pages.make(self.snapshot, ranking, taste, _in_arm(query, arm), rules, ignored)
         if query.parts:
             self._parts.spend(result.entry for result in page.results)
@@ -164,3 +165,17 @@ def _viewers(users: Sequence[str]) -> Iterator[Viewer]:
         rater_of = ids.raters_of(batch)
         taste_of = dict(zip(rater_of, tastes.of_each(list(rater_of.values())), strict=True))
         yield from (Viewer(user, taste_of.get(user, Taste())) for user in batch)
+
+
+def _at_services_present(snapshot: Snapshot) -> Snapshot:
+    """Return the snapshot, set to the time of the latest play on a site that runs on plays.
+
+    On a live service that is now. With an old log, as in a trial or after an outage, lists go on
+    from where the log ends, and do not find that everything has stopped trending.
+    """
+    ranker = rankers.find(snapshot) if snapshot.is_mostly_watches else None
+    if ranker is None:
+        return snapshot
+    # This is the latest at the build. The model itself moves on to any that it has counted since.
+    latest = int(ranker.model.info.get("trend_time", snapshot.at))
+    return replace(snapshot, at=min(snapshot.at, latest))

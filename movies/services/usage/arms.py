@@ -22,7 +22,7 @@ class Arm:
 class Split:
     """Shares out the users who ask for one scenario."""
 
-    asked: Arm
+    unsplit: Arm  # for a visitor, and where no experiment is running
     arms: tuple[Arm, Arm] | None = None
     b_share: float = 0
     salt: str = ""
@@ -30,7 +30,7 @@ class Split:
     def arm_of(self, user: str | None) -> Arm:
         """Return the user's arm, which is the same on every host for as long as the split lasts."""
         if self.arms is None or user is None:
-            return self.asked
+            return self.unsplit
         # Each experiment has its own salt, so that one's arms say nothing about the next one's.
         digest = hashlib.blake2b(user.encode(), key=self.salt.encode(), digest_size=8).digest()
         return self.arms[int.from_bytes(digest) < self.b_share * 2**64]

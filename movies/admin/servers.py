@@ -73,7 +73,7 @@ def _act(request: HttpRequest) -> str:
     server = servers.get(as_id(form.get("server", "")) or 0)
     match form.get("action"):
         case "save":
-            change = servers.Change(
+            change = servers.ServerSettings(
                 name=form.get("name", ""),
                 url=form.get("url", ""),
                 browser_url=form.get("browser_url"),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # that module imports this one, through the settings
 
 
 class KeyAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[User | AnonymousUser, keys.Grant] | None:
+    def authenticate(self, request: Request) -> tuple[User | AnonymousUser, keys.KeyGrant] | None:
         scheme, _, key = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         # Any other scheme may be meant for a proxy in front of the site.
         if scheme.lower() != "bearer":
@@ -68,4 +68,4 @@ class IsAllowed(BasePermission):
 
 
 def _key_scope(request: Request) -> str:
-    return request.auth.scope if isinstance(request.auth, keys.Grant) else ""
+    return request.auth.scope if isinstance(request.auth, keys.KeyGrant) else ""

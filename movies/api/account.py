@@ -13,7 +13,7 @@ from movies.services.lists import payloads, profiles
 from movies.services.ratings import counting, raters, tastes
 
 
-class Account(TypedDict):
+class MyAccount(TypedDict):
     username: str
     scope: str
     """What this key or session may do."""
@@ -41,11 +41,11 @@ class Confirmation(Input):
 
 class Me(Endpoint):
     @operation("me.read", "My account")
-    def get(self) -> Account:
+    def get(self) -> MyAccount:
         return self._account()
 
     @operation("me.update", "Change my preferences")
-    def patch(self, body: Preferences) -> Account:
+    def patch(self, body: Preferences) -> MyAccount:
         if body.method:
             raters.choose_method(self.rater, body.method)
         if body.current is not None:
@@ -63,7 +63,7 @@ class Me(Endpoint):
             raise InvalidInput("To delete the account, give its username as `confirm`.")
         accounts.delete(user)
 
-    def _account(self) -> Account:
+    def _account(self) -> MyAccount:
         return {
             "username": str(self.rater),
             "scope": scope_of(self.request),
@@ -112,7 +112,7 @@ class MyTaste(Endpoint):
         }
 
 
-def _disagreement(difference: profiles.Difference) -> Disagreement:
+def _disagreement(difference: profiles.CrowdDifference) -> Disagreement:
     return {
         "movie": payloads.film(difference.film),
         "stars": difference.stars,

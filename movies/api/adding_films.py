@@ -63,13 +63,13 @@ class OwnFilms(Endpoint):
         return {"movie": payloads.film(added), "stars": body.stars}
 
 
-class Lookalikes(TypedDict):
+class LikelyFilms(TypedDict):
     results: list[Film]
 
 
 class TwinsOfNewFilm(Endpoint):
     @operation("films.likely_twins", "The films that a new one may be")
-    def get(self, params: TitleAndYear) -> Lookalikes:
+    def get(self, params: TitleAndYear) -> LikelyFilms:
         title = adding.tidy_title(params.title, params.year)
         twins = adding.likely_twins(Movie(title=title.name, year=title.year, aliases=title.aliases))
         catalogue = snapshots.current().catalogue

@@ -128,7 +128,7 @@ class OneServer(Endpoint):
         server = servers.get(id)
         if servers.is_move(server, body.url):
             access.require(self.request, Action.MOVE_SERVERS)
-        servers.change(server, servers.Change(**body.model_dump(exclude_unset=True)))
+        servers.change(server, servers.ServerSettings(**body.model_dump(exclude_unset=True)))
         return _server(server)
 
     @operation("servers.delete", "Remove a server")

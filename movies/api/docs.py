@@ -35,7 +35,7 @@ class SchemaFormat(Input):
     format: Literal["json", "yaml"] = "json"
 
 
-class Schema(Open):
+class SchemaFile(Open):
     @operation("schema", "The OpenAPI schema")
     def get(self, params: SchemaFormat) -> HttpResponse:
         renderer = OpenApiYamlRenderer() if params.format == "yaml" else OpenApiJsonRenderer()

@@ -37,7 +37,7 @@ class Search(Input):
 class SearchResults(Page[Film]):
     note: str | None
     """Words for the searcher, where nothing matches well."""
-    people: list[payloads.FoundPerson]
+    people: list[payloads.PersonSummary]
     """Those whom the search found. Their films are among the results."""
     series: list[str]
     """Likewise."""
@@ -62,7 +62,7 @@ class OwnView(TypedDict):
     marks: list[str]
 
 
-class Credited(TypedDict):
+class CreditedPerson(TypedDict):
     id: int
     name: str
 
@@ -72,9 +72,9 @@ class FilmDetail(Film):
     tags: list[str]
     runtime: int | None
     """In minutes."""
-    directors: list[Credited]
-    writers: list[Credited]
-    cast: list[Credited]
+    directors: list[CreditedPerson]
+    writers: list[CreditedPerson]
+    cast: list[CreditedPerson]
     """In order of billing."""
     series: str | None
     series_movies: list[Film]
@@ -142,7 +142,7 @@ class OneFilm(Public):
         }
 
 
-def _credited(details: film_details.FilmDetails, role: str) -> list[Credited]:
+def _credited(details: film_details.FilmDetails, role: str) -> list[CreditedPerson]:
     return [{"id": person.id, "name": person.name} for person in details.people[role]]
 
 
@@ -153,7 +153,7 @@ class SimilarToOne(Public):
         return self.ranked(listing, query)
 
 
-class Basket(Input):
+class BasketParams(Input):
     like: fields.Films = Field([], max_length=recommending.MAX_BASKET)
     """Films to be like."""
     unlike: fields.Films = Field([], max_length=recommending.MAX_BASKET)
@@ -162,7 +162,7 @@ class Basket(Input):
 
 class SimilarToBasket(Public):
     @operation("movies.basket", "Films like a basket", takes=SIMILAR)
-    def get(self, query: Query, params: Basket) -> RankedList:
+    def get(self, query: Query, params: BasketParams) -> RankedList:
         """Each result's `because` names the basket films that it comes from."""
         like, unlike = self.caller.film_ids(params.like), self.caller.film_ids(params.unlike)
         if not like and not unlike:
@@ -229,7 +229,7 @@ class FilterChoices(TypedDict):
     age_ratings: list[str]
 
 
-class Genres(Public):
+class FilterValues(Public):
     @operation("movies.genres", "The catalogue's genres and other values to filter by")
     def get(self) -> FilterChoices:
         snapshot = snapshots.current()

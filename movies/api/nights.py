@@ -96,7 +96,7 @@ class GroupParams(Input):
     """Leave out what anyone has seen."""
 
 
-class GroupPick(TypedDict):
+class NightPick(TypedDict):
     movie: payloads.Film
     score: float
     fits: list[nights.Fit]
@@ -105,7 +105,7 @@ class GroupPick(TypedDict):
 
 class GroupList(TypedDict):
     model_version: int | None
-    results: list[GroupPick]
+    results: list[NightPick]
     has_more: bool
     next: str | None
 

@@ -22,13 +22,13 @@ class NameSearch(Input):
     n: int = Field(10, ge=1, le=100)
 
 
-class PeopleFound(TypedDict):
-    results: list[payloads.FoundPerson]
+class MatchingPeople(TypedDict):
+    results: list[payloads.PersonSummary]
 
 
 class People(Public):
     @operation("people.search", "Search for people")
-    def get(self, params: NameSearch) -> PeopleFound:
+    def get(self, params: NameSearch) -> MatchingPeople:
         return {"results": list(map(payloads.person, people.find(params.q, params.n)))}
 
 

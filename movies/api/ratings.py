@@ -73,7 +73,7 @@ class NewRating(Input):
     example = {"stars": 4.5}
 
 
-class Move(TypedDict):
+class ListMove(TypedDict):
     movie: Film
     before: int | None
     """Places count from 1."""
@@ -81,9 +81,9 @@ class Move(TypedDict):
 
 
 class ListChanges(TypedDict):
-    came_in: list[Move]
-    rose: list[Move]
-    left: list[Move]
+    came_in: list[ListMove]
+    rose: list[ListMove]
+    left: list[ListMove]
 
 
 class RatingOutcome(TypedDict):
@@ -132,7 +132,7 @@ class OneRating(ListEndpoint):
         return outcome
 
 
-def _move(move: changes.Move) -> Move:
+def _move(move: changes.Move) -> ListMove:
     return {"movie": payloads.film(move.film), "before": move.before, "after": move.after}
 
 

@@ -40,7 +40,7 @@ class KeyScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-class Plain(GenerateJsonSchema):
+class PlainJsonSchema(GenerateJsonSchema):
     """Leaves out the titles and the empty defaults that pydantic would add."""
 
     def field_title_should_be_set(self, schema: object) -> bool:
@@ -85,7 +85,7 @@ class Schema(AutoSchema):
         for name in re.findall(r"{(\w+)}", self.path):
             schema = self._reference(self.operation.types[name])
             yield {"name": name, "in": "path", "required": True, "schema": schema}
-        own = self.operation.params.model_json_schema(schema_generator=Plain)
+        own = self.operation.params.model_json_schema(schema_generator=PlainJsonSchema)
         for name, schema in (own["properties"] | self._list_parameters()).items():
             # An address has no null, and writes a single value as a list of one.
             schema = schema | schema.get("anyOf", [{}])[0]
@@ -107,7 +107,7 @@ class Schema(AutoSchema):
 
     def _body(self) -> JsonSchemaValue:
         shape = self.operation.body
-        schema = shape.model_json_schema(ref_template=COMPONENT, schema_generator=Plain)
+        schema = shape.model_json_schema(ref_template=COMPONENT, schema_generator=PlainJsonSchema)
         if self.operation.list_names_in_body:
             schema["properties"] |= self._list_parameters()
         self._register(schema.pop("$defs", {}) | {shape.__name__: schema})
@@ -146,7 +146,9 @@ class Schema(AutoSchema):
         """Return a type's schema, in which each class is a reference to a registered component."""
         # Inside a list, the outermost class too becomes a reference, and takes the configuration.
         adapter = TypeAdapter[object](GenericAlias(list, shape), config=CONFIG)
-        schema = adapter.json_schema(ref_template=COMPONENT, schema_generator=Plain, mode=mode)
+        schema = adapter.json_schema(
+            ref_template=COMPONENT, schema_generator=PlainJsonSchema, mode=mode
+        )
         self._register(schema.get("$defs", {}))
         return schema["items"]
 

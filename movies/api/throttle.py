@@ -9,7 +9,7 @@ from rest_framework.throttling import BaseThrottle
 
 from movies.api.access import allows, scope_of
 from movies.services.accounts.attempts import address_of
-from movies.services.accounts.keys import Grant
+from movies.services.accounts.keys import KeyGrant
 from movies.services.accounts.permissions import Action
 
 WINDOW_SECONDS = 60
@@ -59,6 +59,6 @@ def _caller(request: Request) -> object:
     # By account where there is one, so that more keys bring a member no more calls.
     if request.user.is_authenticated:
         return request.user.pk
-    if isinstance(request.auth, Grant):
+    if isinstance(request.auth, KeyGrant):
         return request.auth.key_id
     return address_of(request)

@@ -21,7 +21,7 @@ class TwinPair(TypedDict):
     reason: str
 
 
-class LikelyTwins(Endpoint):
+class TwinPairs(Endpoint):
     needs = Action.OPEN_ADMIN
 
     @operation("staff.twins", "Films that may be listed twice", takes=PAGED)

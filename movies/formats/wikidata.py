@@ -84,7 +84,7 @@ class Value(NamedTuple):
     detail: str = ""  # the language of a text, the unit of an amount or the precision of a date
 
 
-class Item(defaultdict[str, list[Value]]):
+class WikidataItem(defaultdict[str, list[Value]]):
     """The values of one item's statements, by the name that the query gave to each kind."""
 
     def __init__(self) -> None:
@@ -145,10 +145,10 @@ def is_item_id(text: str) -> bool:
     return bool(_ITEM.fullmatch(text))
 
 
-def read_film(item_id: str, film: Item, others: Mapping[str, Item]) -> WikidataFilm:
+def read_film(item_id: str, film: WikidataItem, others: Mapping[str, WikidataItem]) -> WikidataFilm:
     """Return a film from its statements, and from those of the `others` that it links to."""
 
-    def named(*kinds: str) -> list[Item]:
+    def named(*kinds: str) -> list[WikidataItem]:
         """Return the linked items that have a name, the most famous first."""
         items = (others[id] for id in film.linked(*kinds) if id in others and others[id].name)
         return sorted(items, key=lambda item: -item.sitelinks)
@@ -196,7 +196,7 @@ def read_film(item_id: str, film: Item, others: Mapping[str, Item]) -> WikidataF
     return WikidataFilm(item_id, described, film.sitelinks, article, releases, is_feature)
 
 
-def release_dates(film: Item) -> list[ReleaseDate]:
+def release_dates(film: WikidataItem) -> list[ReleaseDate]:
     """Return a film's releases, the first one first. Those vaguer than a year are left out."""
     releases = []
     for text in film.texts("released"):
@@ -219,13 +219,13 @@ def _keys_of_words(patterns: Mapping[str, str], text: str) -> list[str]:
     return [key for key, words in patterns.items() if re.search(rf"\b({words})\b", text)]
 
 
-def _article(film: Item) -> str:
+def _article(film: WikidataItem) -> str:
     address = film.first_like("article", r"https://en\.wikipedia\.org/wiki/.+") or ""
     title = unquote(address.partition("/wiki/")[2]).replace("_", " ")
     return title if len(title) <= 255 and title.isprintable() and "|" not in title else ""
 
 
-def _runtime(film: Item) -> int | None:
+def _runtime(film: WikidataItem) -> int | None:
     """Return the length in minutes. Of several cuts it takes the middle one, or the shorter."""
     lengths = []
     for text in film.texts("length"):
@@ -236,7 +236,7 @@ def _runtime(film: Item) -> int | None:
     return round(statistics.median_low(plausible)) if plausible else None
 
 
-def _series(candidates: Iterable[Item]) -> str | None:
+def _series(candidates: Iterable[WikidataItem]) -> str | None:
     real = [
         series
         for series in candidates
@@ -246,7 +246,7 @@ def _series(candidates: Iterable[Item]) -> str | None:
     return real[0].name if real else None
 
 
-def _language(film: Item, languages: Iterable[Item]) -> str | None:
+def _language(film: WikidataItem, languages: Iterable[WikidataItem]) -> str | None:
     """Return the main language: that of the original title, or else the best known."""
     codes = []
     for language in sorted(languages, key=lambda language: -language.sitelinks):
@@ -256,7 +256,7 @@ def _language(film: Item, languages: Iterable[Item]) -> str | None:
     return min(codes, key=lambda code: code not in of_title, default=None)
 
 
-def _age_rating(ratings: Iterable[Item]) -> str | None:
+def _age_rating(ratings: Iterable[WikidataItem]) -> str | None:
     """Return the strictest rating, since another cut of the film may have a milder one."""
     names = {rating.name.removesuffix(" certificate").upper() for rating in ratings}
     return next((name for name in reversed(AGE_RATINGS) if name in names), None)

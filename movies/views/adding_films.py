@@ -18,7 +18,7 @@ from movies.views.responses import form_page
 from movies.views.viewers import Viewer, member, viewer_of
 
 
-class NewFilmForm(forms.Form):
+class MemberFilmForm(forms.Form):
     title = forms.CharField(max_length=MAX_TITLE_LENGTH)
     year = forms.IntegerField(required=False, help_text="When it first came out.")
     stars = forms.TypedChoiceField(
@@ -33,7 +33,7 @@ class NewFilmForm(forms.Form):
     )
 
     @classmethod
-    def for_viewer(cls, request: HttpRequest, viewer: Viewer) -> "NewFilmForm":
+    def for_viewer(cls, request: HttpRequest, viewer: Viewer) -> "MemberFilmForm":
         title, year = split_year(request.GET.get("title", ""))
         initial = {"title": title, "year": request.GET.get("year") or year}
         form = cls(request.POST if request.method == "POST" else None, initial=initial)
@@ -52,7 +52,7 @@ class NewFilmForm(forms.Form):
 def add(request: HttpRequest) -> HttpResponse:
     member_films.require_open()
     viewer = viewer_of(request)
-    form = NewFilmForm.for_viewer(request, viewer)
+    form = MemberFilmForm.for_viewer(request, viewer)
     context: dict[str, object] = {"form": form}
     status = 400 if form.errors else 200
     if form.is_valid():
@@ -67,7 +67,7 @@ def add(request: HttpRequest) -> HttpResponse:
     return render(request, "films/add.html", context, status=status)
 
 
-def _add(request: HttpRequest, viewer: Viewer, form: NewFilmForm) -> HttpResponse:
+def _add(request: HttpRequest, viewer: Viewer, form: MemberFilmForm) -> HttpResponse:
     data = form.cleaned_data
     film = member_films.add(
         member(request),

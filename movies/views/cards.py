@@ -25,7 +25,7 @@ MARKS = {"watchlist": "Watchlist", "seen": "Seen", "hidden": "Not interested"}
 
 
 @dataclass(frozen=True)
-class Action:
+class CardAction:
     """A further control under a film, such as Play. Its template sees `action` and `card`."""
 
     template: str
@@ -33,23 +33,25 @@ class Action:
 
 
 # Each maker is given a whole list's film ids, and returns an action for those that get one.
-ActionMaker = Callable[[Viewer, Sequence[int]], Mapping[int, Action]]
+ActionMaker = Callable[[Viewer, Sequence[int]], Mapping[int, CardAction]]
 
 
-def _play(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, Action]:
+def _play(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, CardAction]:
     return {
-        movie_id: Action("connections/_play.html", {"url": copy.url, "server": copy.server})
+        movie_id: CardAction("connections/_play.html", {"url": copy.url, "server": copy.server})
         for movie_id, copy in viewer.showings(movie_ids).items()
     }
 
 
-def request_actions(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, Action]:
+def request_actions(viewer: Viewer, movie_ids: Sequence[int]) -> dict[int, CardAction]:
     """Return Request, or the state of a request, for each film that the viewer cannot play."""
     if not viewer.may_request:
         return {}
     lacking = list(requesting.with_ids(movie_ids) - viewer.showings(movie_ids).keys())
     made = requesting.of_films(lacking)
-    return {id: Action("connections/_request.html", {"request": made.get(id)}) for id in lacking}
+    return {
+        id: CardAction("connections/_request.html", {"request": made.get(id)}) for id in lacking
+    }
 
 
 ACTION_MAKERS: list[ActionMaker] = [_play, request_actions]
@@ -65,7 +67,7 @@ class Card:
     stars: float | None = None  # the viewer's own
     star_inputs: str = ""
     mark_buttons: str = ""
-    actions: Sequence[Action] = ()
+    actions: Sequence[CardAction] = ()
     predicted: str = ""
     why_stars: str = ""  # the address of the sum behind the predicted stars
     reason: str = ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Column:
+class ChartColumn:
     label: str
     count: int
     height: str
@@ -20,13 +20,13 @@ class Bar:
     tone: str
 
 
-def columns(counts: Iterable[tuple[str, int]]) -> list[Column]:
+def columns(counts: Iterable[tuple[str, int]]) -> list[ChartColumn]:
     pairs = list(counts)
     most = max((count for _, count in pairs), default=0) or 1
-    return [Column(label, count, f"{count / most:.1%}") for label, count in pairs]
+    return [ChartColumn(label, count, f"{count / most:.1%}") for label, count in pairs]
 
 
-def by_stars(counts: Iterable[int]) -> list[Column]:
+def by_stars(counts: Iterable[int]) -> list[ChartColumn]:
     """Return columns for counts from half a star to five."""
     return columns((f"{value / 2:g}", count) for value, count in enumerate(counts, start=1))
 

@@ -32,7 +32,7 @@ PRIOR_NOTES = {
 
 
 @dataclass(frozen=True)
-class Line:
+class SumLine:
     value: float
     term: Term | None  # None stands for `count` terms together
     count: int = 1
@@ -51,7 +51,7 @@ class Line:
 @dataclass(frozen=True)
 class Sum:
     total: float
-    lines: list[tuple[Line, charts.Bar]]
+    lines: list[tuple[SumLine, charts.Bar]]
     digits: int
     abridged: bool
     has_more: bool
@@ -140,15 +140,15 @@ def sum_of(entry: Entry, page: int | None, *, is_average: bool = False) -> Sum |
     )
 
 
-def _line(entry: Entry, parts: Sequence[Part], weight_unit: float) -> Line:
+def _line(entry: Entry, parts: Sequence[Part], weight_unit: float) -> SumLine:
     if len(parts) > 1:
-        return Line(sum(part.value for part in parts), None, len(parts))
+        return SumLine(sum(part.value for part in parts), None, len(parts))
     [term] = entry.terms_of(parts)
     if term.weight is None or term.factor is None:
-        return Line(term.value, term)
+        return SumLine(term.value, term)
     figures = (term.weight / weight_unit, term.factor * weight_unit)
     working = " \N{MULTIPLICATION SIGN} ".join(f"{each:.{_decimals(each)}f}" for each in figures)
-    return Line(term.value, term, working=working)
+    return SumLine(term.value, term, working=working)
 
 
 def _decimals(value: float) -> int:

@@ -45,7 +45,7 @@ def show_result(request: HttpRequest, template: str, context: Mapping[str, objec
 
 
 @dataclass(frozen=True)
-class Answer:
+class StoredAnswer:
     """A response as it is stored, with the browser that may be given it again."""
 
     status: int
@@ -82,7 +82,7 @@ class SentFormsMiddleware:
         self.get_response = get_response
         # What `process_view` found out about each request that is under way.
         self.claims = WeakKeyDictionary[HttpRequest, Submission]()
-        self.repeats = WeakKeyDictionary[HttpRequest, Answer]()
+        self.repeats = WeakKeyDictionary[HttpRequest, StoredAnswer]()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
@@ -92,7 +92,9 @@ class SentFormsMiddleware:
             # The view's answer is true even if the database has gone away since.
             with suppress(OperationalError, InterfaceError):
                 if isinstance(response, HttpResponseRedirect | ResultPage):
-                    submission.finish(json.dumps(asdict(Answer.of(request, response))).encode())
+                    submission.finish(
+                        json.dumps(asdict(StoredAnswer.of(request, response))).encode()
+                    )
                 else:
                     submission.release()
         return response
@@ -119,7 +121,7 @@ class SentFormsMiddleware:
 
     def _repeat(self, request: HttpRequest, submission: Submission) -> HttpResponse:
         stored = submission.answer()
-        answer = Answer(**json.loads(stored)) if stored else None
+        answer = StoredAnswer(**json.loads(stored)) if stored else None
         if answer is None or _browser(request.COOKIES) not in answer.browsers:
             return _back_to_the_form(request, ALREADY_SENT)
         self.repeats[request] = answer

@@ -160,7 +160,7 @@ def test_imdb_lists_films_with_their_votes(tmp_path):
 
 @pytest.mark.parametrize("ids", [{"tmdb": "603"}, {"imdb": MATRIX_ON_IMDB}, {}])
 def test_tmdb_finds_a_poster_and_a_plot(ids):
-    client = tmdb.Client()
+    client = tmdb.Tmdb()
     with client.http:
         art = client.find(FilmTitles(1, "The Matrix", 1999), ids)
     assert art.poster_path.endswith(".jpg") and art.plot

@@ -11,13 +11,13 @@ from movies.services.service_api.bulk import Outcome
 from movies.services.sharing.collections import visible
 
 
-class Collections(ServiceEndpoint):
+class ServiceCollections(ServiceEndpoint):
     @operation("service.collections", "Collections' names", takes=PAGED)
     def get(self, query: Query) -> Page[str]:
         return paging.page(self.request, query, visible(None), str)
 
 
-class OneCollection(ServiceEndpoint):
+class OneServiceCollection(ServiceEndpoint):
     @operation("service.collection", "A collection's items", takes=PAGED)
     def get(self, name: str, query: Query) -> Page[str]:
         return paging.page_of_list(self.request, query, collections.items_in(collections.get(name)))

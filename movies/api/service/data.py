@@ -39,7 +39,7 @@ class ItemsToDelete(ItemIds):
     example = {"items": ["amelie"]}
 
 
-class Items(ServiceEndpoint):
+class ServiceItems(ServiceEndpoint):
     @operation("service.items", "List items", takes=PAGED)
     def get(self, query: Query) -> Page[items.StoredItem]:
         film_of = dict(items.listed().values_list("key", "movie")[query.offset : query.end])
@@ -59,7 +59,7 @@ class DeleteItems(ServiceEndpoint):
         return items.delete(body.items)
 
 
-class RatingRows(Input):
+class RatingsToStore(Input):
     ratings: Annotated[list[object], unchecked(list[users.ServiceRating])]
     out_of: float = Field(5, ge=1, le=1000)
     """The top of the scale of `stars`."""
@@ -76,19 +76,19 @@ class WhoseRatings(Input):
     user: Id
 
 
-class Ratings(ServiceEndpoint):
+class ServiceRatings(ServiceEndpoint):
     @operation("service.ratings", "One user's ratings", takes=PAGED)
     def get(self, query: Query, params: WhoseRatings) -> Page[users.StoredRating]:
         return paging.page_of_list(self.request, query, users.ratings_of(params.user))
 
     @operation("service.rate", "Add or change ratings")
-    def post(self, body: RatingRows) -> Outcome:
+    def post(self, body: RatingsToStore) -> Outcome:
         """They count in the user's very next list. An unknown user is added."""
         return users.rate(body.ratings, body.out_of)
 
 
 class PairRows(Input):
-    ratings: Annotated[list[object], unchecked(list[users.Pair])]
+    ratings: Annotated[list[object], unchecked(list[users.UserAndItem])]
 
     example = {"ratings": [{"user": "bob", "item": "aliens"}]}
 

@@ -26,7 +26,7 @@ from movies.services.service_api import conditions, rankings
 from movies.services.service_api.answers import ItemPicks, UserPicks
 from movies.services.service_api.bulk import MAX_ROWS, Id
 from movies.services.service_api.conditions import FieldConditions
-from movies.services.service_api.lists import MAX_USERS, Row, ServiceLists
+from movies.services.service_api.lists import MAX_USERS, HomePageRow, ServiceLists
 from movies.services.service_api.queries import (
     SCENARIO,
     SERVICE_FILTERS,
@@ -60,11 +60,11 @@ class OneUser(ListOptions):
             raise InvalidFields({"user": "This field is required, unless you give a session."})
 
 
-class UserList(UserPicks):
+class OneUsersList(UserPicks):
     model_version: int | None
 
 
-def _answer(lists: ServiceLists, ranking: rankings.Ranking, user: str | None) -> UserList:
+def _answer(lists: ServiceLists, ranking: rankings.Ranking, user: str | None) -> OneUsersList:
     return {"model_version": lists.snapshot.model_version, **lists.one(ranking, user)}
 
 
@@ -79,9 +79,9 @@ class UserLists(TypedDict):
     users: list[UserPicks]
 
 
-class Recommendations(ServiceEndpoint):
+class ServiceRecommendations(ServiceEndpoint):
     @operation("service.recommend", "One user's list", takes=ONE_LIST)
-    def get(self, query: ServiceQuery, params: OneUser) -> UserList:
+    def get(self, query: ServiceQuery, params: OneUser) -> OneUsersList:
         """Rated and played items stay out. An unknown user gets what is current or well liked."""
         params.require_user_or_session(query)
         return _answer(params.lists(query), rankings.Recommended(), params.user)
@@ -100,7 +100,7 @@ class Candidates(OneUser):
     example = {"user": "ann", "candidates": ["alien", "aliens"]}
 
 
-class RankedCandidates(UserList):
+class RankedCandidates(OneUsersList):
     unknown: list[str]
     """The candidates that are not items."""
 
@@ -122,22 +122,22 @@ class ItemBasket(OneUser):
     example = {"like": ["alien"]}
 
 
-class Similar(ServiceEndpoint):
+class SimilarItems(ServiceEndpoint):
     @operation("service.similar", "Items like others", takes=ONE_LIST)
-    def post(self, query: ServiceQuery, body: ItemBasket) -> UserList:
+    def post(self, query: ServiceQuery, body: ItemBasket) -> OneUsersList:
         """With a user, their taste reorders the items, and those they rated or played stay out."""
         lists = body.lists(query)
         return _answer(lists, lists.similar(body.like, body.unlike), body.user)
 
 
-class Trending(ServiceEndpoint):
+class TrendingItems(ServiceEndpoint):
     @operation("service.trending", "Trending items", takes=ONE_LIST)
-    def get(self, query: ServiceQuery, params: OneUser) -> UserList:
+    def get(self, query: ServiceQuery, params: OneUser) -> OneUsersList:
         """A score is about how many people rated or played the item lately."""
         return _answer(params.lists(query), rankings.Trending(), params.user)
 
 
-class RowRequest(Input):
+class HomePageRowRequest(Input):
     name: str = Field("", max_length=100)
     """Anything. The answer repeats it."""
     kind: Literal["recommendations", "similar", "trending"] = "recommendations"
@@ -153,9 +153,9 @@ class RowRequest(Input):
             raise ValueError("A row of the kind similar needs like, and no other row takes it.")
         return self
 
-    def as_row(self, lists: ServiceLists) -> Row:
+    def as_row(self, lists: ServiceLists) -> HomePageRow:
         condition = conditions.checked(self.conditions, lists.snapshot)
-        return Row(self._ranking(lists), self.n, self.scenario or "", condition)
+        return HomePageRow(self._ranking(lists), self.n, self.scenario or "", condition)
 
     def _ranking(self, lists: ServiceLists) -> rankings.Ranking:
         if self.kind == "similar":
@@ -163,8 +163,8 @@ class RowRequest(Input):
         return rankings.Trending() if self.kind == "trending" else rankings.Recommended()
 
 
-class RowRequests(OneUser):
-    rows: list[RowRequest] = Field(min_length=1, max_length=MAX_PAGE_ROWS)
+class HomePageRequest(OneUser):
+    rows: list[HomePageRowRequest] = Field(min_length=1, max_length=MAX_PAGE_ROWS)
 
     example = {"user": "ann", "rows": [{"name": "For you"}, {"name": "Now", "kind": "trending"}]}
 
@@ -179,9 +179,9 @@ class HomePage(TypedDict):
     rows: list[ItemRow]
 
 
-class Rows(ServiceEndpoint):
+class HomePageRows(ServiceEndpoint):
     @operation("service.rows", "Several lists for a home page", takes=HOME_PAGE)
-    def post(self, query: ServiceQuery, body: RowRequests) -> HomePage:
+    def post(self, query: ServiceQuery, body: HomePageRequest) -> HomePage:
         """No item is in two rows. The call's own filters and conditions apply to every row."""
         lists = body.lists(query)
         made = lists.rows([row.as_row(lists) for row in body.rows], body.user)

@@ -56,7 +56,7 @@ class FieldTypes(TypedDict):
     """The type of each: text, number, true or false, or list of text."""
 
 
-class Fields(ServiceEndpoint):
+class FieldList(ServiceEndpoint):
     @operation("service.fields", "The fields that conditions can name")
     def get(self) -> FieldTypes:
         return {"fields": {**fields.of(snapshots.current()).types()}}

@@ -34,7 +34,7 @@ TAG_NOT_GENRE = "imax"
 NO_GENRE = {"(no genres listed)", "unknown", TAG_NOT_GENRE}
 
 
-class Row(NamedTuple):
+class FilmCells(NamedTuple):
     line: int
     cells: Mapping[str, str]  # those that name the film, such as its "title" and "year"
     facts: Facts = NO_FACTS
@@ -169,14 +169,14 @@ def add_links(file: DataFile, films: FilmList, notes: list[str]) -> None:
     notes += faults.notes()
 
 
-def _film_rows(file: DataFile, faults: Faults, notes: list[str]) -> Iterator[Row]:
+def _film_rows(file: DataFile, faults: Faults, notes: list[str]) -> Iterator[FilmCells]:
     """Yield a list's rows. At its end, what was not read of its columns is added to `notes`."""
     without_header = ["film", "title", "genres"]
     if file.name == "u.item":
         yield from _flagged_rows(file)
     elif tables.open_table(file, columns.KNOWN).has_colons:
         for line, row in _split_rows(file, tables.COLONS):
-            yield Row(line, dict(zip(without_header, row, strict=False)))
+            yield FilmCells(line, dict(zip(without_header, row, strict=False)))
     else:
         listing = table.read_table(file.read(), columns.KNOWN, limits.MAX_FILMS)
         header, positions = listing.header, _positions(listing, without_header)
@@ -196,12 +196,12 @@ def _split_rows(file: DataFile, separator: str) -> Iterator[tuple[int, list[str]
     return ((n, line.strip().split(separator)) for n, line in enumerate(lines, 1) if line.strip())
 
 
-def _flagged_rows(file: DataFile) -> Iterator[Row]:
+def _flagged_rows(file: DataFile) -> Iterator[FilmCells]:
     for line, row in _split_rows(file, "|"):
         if len(row) != 5 + len(FLAGGED_GENRES):
             raise InvalidInput(f"Line {line:,} does not have the 24 cells of MovieLens 100K.")
         genres = [name for name, flag in zip(FLAGGED_GENRES, row[5:], strict=True) if flag == "1"]
-        yield Row(line, {"film": row[0], "title": row[1], "genres": "|".join(genres)})
+        yield FilmCells(line, {"film": row[0], "title": row[1], "genres": "|".join(genres)})
 
 
 def _positions(listing: table.Table, without_header: list[str]) -> dict[str, int]:
@@ -232,7 +232,7 @@ def _cells(
     positions: Mapping[str, int],
     faults: Faults,
     reader: fact_columns.FactReader | None = None,
-) -> Iterator[Row]:
+) -> Iterator[FilmCells]:
     by_title_and_year = positions["film"] == positions.get("title") and "year" in positions
     for row in listing.rows:
         if listing.overflows(row):
@@ -242,4 +242,4 @@ def _cells(
         cells = {fact: row.cells[at] if at < width else "" for fact, at in positions.items()}
         if by_title_and_year:
             cells["film"] = title_as_id(cells["title"], cells["year"])
-        yield Row(row.line, cells, reader.read(row.line, row.cells) if reader else NO_FACTS)
+        yield FilmCells(row.line, cells, reader.read(row.line, row.cells) if reader else NO_FACTS)

@@ -23,7 +23,7 @@ def kinds(events: Sequence[str]) -> np.ndarray:
     return np.array([kind_of.get(fold(event[:40]), NEITHER) for event in events], np.int8)
 
 
-class Progress:
+class ProgressColumn:
     """Reads a column that runs from 0 to 1, or to 100. Its first filled cells settle which."""
 
     def __init__(self) -> None:

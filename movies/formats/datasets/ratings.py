@@ -82,7 +82,7 @@ class _Reader:
         self.keys = Numbering(clean_id, limits.MAX_FILMS, "films")
         self.values = Numbering(str.strip, limits.MAX_DISTINCT_RATINGS, "different ratings")
         self.times = times.Times(options.date_order, self._all_dates)
-        self.progress = plays.Progress()
+        self.progress = plays.ProgressColumn()
         self.films: dict[int, FilmRow] = {}
         # For each film, the line of its first row, and that row's cells in the columns of facts.
         self.fact_cells: dict[int, tuple[int, list[str]]] = {}

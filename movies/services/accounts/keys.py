@@ -19,7 +19,7 @@ PREFIX_LENGTH = 9
 
 
 @dataclass(frozen=True, slots=True)
-class Grant:
+class KeyGrant:
     """What a valid key allows. A service key acts for no account."""
 
     key_id: int
@@ -54,7 +54,7 @@ def revoke_personal(user: User) -> None:
     user.api_keys.exclude(scope=Scope.SERVICE).delete()
 
 
-def check(key: str) -> Grant | None:
+def check(key: str) -> KeyGrant | None:
     """Return what a key allows, or None if it is unknown or its owner has lost the right to it.
 
     Every API call runs this, so it is one query in plain SQL that also brings the member's rater.
@@ -77,14 +77,14 @@ def check(key: str) -> Grant | None:
     if scope not in permissions.key_scopes(user):
         return None
     if scope == Scope.SERVICE:
-        return Grant(key_id, scope, None)
+        return KeyGrant(key_id, scope, None)
     if rater_id is not None:
         user.rater = Rater.from_db(
             DEFAULT_DB_ALIAS,
             ["id", "dataset_id", "key", "user_id", "method"],
             [rater_id, dataset_id, rater_key, user_id, method],
         )
-    return Grant(key_id, scope, user)
+    return KeyGrant(key_id, scope, user)
 
 
 def _digest(key: str) -> str:

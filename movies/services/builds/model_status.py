@@ -12,7 +12,7 @@ from movies.services.ratings import counting
 
 
 @dataclass(frozen=True)
-class Status:
+class Overview:
     ratings: int  # all that are stored, whether or not they count yet
     waiting: counting.Waiting
     films: int
@@ -24,13 +24,13 @@ class Status:
     worker_is_up: bool
 
 
-def read() -> Status:
+def read() -> Overview:
     """Return what the Model page and its API show."""
     active = versions.active()
     tallies = Tally.objects.filter(dataset__state=Dataset.State.ACTIVE)
     whole = ModelVersion.objects.filter(whole=True).annotate(size=Sum("artifacts__size"))
     running = Job.objects.filter(kind=rebuilds.KIND, state=Job.State.RUNNING).first()
-    return Status(
+    return Overview(
         ratings=tallies.aggregate(all=Sum("count", default=0))["all"],
         waiting=counting.waiting(),
         films=len(snapshots.current().catalogue),

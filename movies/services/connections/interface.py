@@ -95,7 +95,7 @@ class Copy:
 
 
 @dataclass(frozen=True)
-class Listing:
+class CopyListing:
     copies: Mapping[str, Copy]  # by key
     total: int  # how many the server says that the account has in all
     is_scanning: bool = False
@@ -117,7 +117,7 @@ class MediaServer(Service):
         """Return the token's own account or, for an administrator's key, all of them."""
 
     @abstractmethod
-    def copies(self, account_id: str, newest: int | None = None) -> Listing:
+    def copies(self, account_id: str, newest: int | None = None) -> CopyListing:
         """List all that an account can play, or only so many of the latest additions."""
 
     @abstractmethod

@@ -15,9 +15,9 @@ from movies.services.connections.interface import (
     Account,
     Challenge,
     Copy,
+    CopyListing,
     Grant,
     Identity,
-    Listing,
     MediaServer,
     digest,
 )
@@ -154,9 +154,9 @@ class Jellyfin(MediaServer):
         users = self.http.request("GET", "/Users").read_as(_USERS)
         return [_account(user, is_tokens_own=False) for user in users]
 
-    def copies(self, account_id: str, newest: int | None = None) -> Listing:
+    def copies(self, account_id: str, newest: int | None = None) -> CopyListing:
         items, total = self._films(account_id, {"fields": LISTED_FIELDS}, newest)
-        return Listing({key: _copy(item) for key, item in items.items()}, total)
+        return CopyListing({key: _copy(item) for key, item in items.items()}, total)
 
     def touched(self, account_id: str) -> Mapping[str, Copy]:
         played, _ = self._films(account_id, {"fields": LISTED_FIELDS, "isPlayed": True})

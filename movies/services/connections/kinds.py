@@ -16,7 +16,7 @@ _PACKAGE = "movies.services.connections"
 
 
 @dataclass(frozen=True)
-class Kind:
+class ServiceKind:
     """Its code is named rather than imported, so that only the services in use are loaded."""
 
     label: str
@@ -31,7 +31,7 @@ class Kind:
 
 
 KINDS = {
-    "jellyfin": Kind(
+    "jellyfin": ServiceKind(
         "Jellyfin",
         f"{_PACKAGE}.jellyfin.Jellyfin",
         f"{_PACKAGE}.media_sync.sync",
@@ -39,20 +39,20 @@ KINDS = {
         where_to_enter_code="In Jellyfin, open your profile, choose Quick Connect and enter this.",
         can_log_in=True,
     ),
-    "plex": Kind(
+    "plex": ServiceKind(
         "Plex",
         f"{_PACKAGE}.plex.Plex",
         f"{_PACKAGE}.media_sync.sync",
         play_path="/web/index.html#!/server/{server}/details?key=%2Flibrary%2Fmetadata%2F{key}",
         where_to_enter_code="Open https://plex.tv/link while logged in to Plex, and enter this.",
     ),
-    "seerr": Kind(
+    "seerr": ServiceKind(
         "Seerr", f"{_PACKAGE}.seerr.Seerr", f"{_PACKAGE}.requesting.sync", takes_requests=True
     ),
-    "radarr": Kind(
+    "radarr": ServiceKind(
         "Radarr", f"{_PACKAGE}.radarr.Radarr", f"{_PACKAGE}.requesting.sync", takes_requests=True
     ),
-    LETTERBOXD: Kind(
+    LETTERBOXD: ServiceKind(
         "Letterboxd",
         f"{_PACKAGE}.letterboxd.Letterboxd",
         f"{_PACKAGE}.diaries.sync",

@@ -13,7 +13,7 @@ from movies.models import LibraryItem, Link, Server
 from movies.models.site import new_token
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue.facts import Source
-from movies.services.connections.interface import Account, Copy, Listing, MediaServer
+from movies.services.connections.interface import Account, Copy, CopyListing, MediaServer
 from movies.services.curation import intake
 
 # A library up to this size is always read whole. Of a larger one, most syncs read the newest few.
@@ -29,7 +29,7 @@ MAX_POSTER_NAME = 200
 Playable = Link.playable.through
 
 
-class Item(NamedTuple):
+class StoredCopy(NamedTuple):
     id: int
     movie_id: int | None
     version: str
@@ -116,9 +116,9 @@ class Library:
     def _movie_id(self, key: str) -> int | None:
         return self.items[key].movie_id if key in self.items else None
 
-    def _stored_items(self) -> dict[str, Item]:
+    def _stored_items(self) -> dict[str, StoredCopy]:
         rows = self.server.items.values_list("key", "pk", "movie", "version")
-        return {key: Item(pk, movie_id, version) for key, pk, movie_id, version in rows}
+        return {key: StoredCopy(pk, movie_id, version) for key, pk, movie_id, version in rows}
 
 
 def _may_read_only_news(link: Link, account: Account, held: int) -> bool:
@@ -126,7 +126,7 @@ def _may_read_only_news(link: Link, account: Account, held: int) -> bool:
     return is_fresh and held > SMALL_LIBRARY and account.can_play and account.rights == link.rights
 
 
-def _doubt(link: Link, account: Account, listing: Listing, held: int, missing: int) -> str:
+def _doubt(link: Link, account: Account, listing: CopyListing, held: int, missing: int) -> str:
     """Return why the missing films should not be taken as gone, or nothing if they should."""
     if not missing:
         return ""

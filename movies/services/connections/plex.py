@@ -25,9 +25,9 @@ from movies.services.connections.interface import (
     Account,
     Challenge,
     Copy,
+    CopyListing,
     Grant,
     Identity,
-    Listing,
     MediaServer,
     digest,
 )
@@ -145,10 +145,10 @@ class Plex(MediaServer):
         keys = sorted(section.get("key", "") for section in self._sections)
         return [Account("", "", rights=digest(keys) if keys else "")]
 
-    def copies(self, account_id: str, newest: int | None = None) -> Listing:
+    def copies(self, account_id: str, newest: int | None = None) -> CopyListing:
         copies, total = self._list("&sort=addedAt:desc" if newest else "", newest)
         is_scanning = any(section.get("refreshing") == "1" for section in self._sections)
-        return Listing(copies, total, is_scanning)
+        return CopyListing(copies, total, is_scanning)
 
     def touched(self, account_id: str) -> Mapping[str, Copy]:
         # In Plex's filters, ">>=" means "is greater than".

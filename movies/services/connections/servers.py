@@ -27,7 +27,7 @@ _WEB_APP = re.compile(r"/web(/(index\.html)?)?(#.*)?$")
 
 
 @dataclass(frozen=True)
-class Change:
+class ServerSettings:
     """New settings for a server. What is not given stays as it is."""
 
     name: str | None = None
@@ -106,7 +106,7 @@ def refresh(server: Server, token: str = "") -> None:
     )
 
 
-def change(server: Server, wanted: Change) -> None:
+def change(server: Server, wanted: ServerSettings) -> None:
     """Save a server's settings. A new address or key is tried first."""
     kind = KINDS[server.kind]
     if wanted.allows_log_in and not kind.can_log_in:

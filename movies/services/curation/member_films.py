@@ -30,7 +30,7 @@ MAX_YEARS_AHEAD = 3
 
 
 @dataclass(frozen=True)
-class Limit:
+class AddingLimit:
     films: int
     period: timedelta
     words: str
@@ -41,8 +41,8 @@ class Limit:
 
 
 # Each film that is added by hand makes every process reload the catalogue.
-BY_HAND = Limit(50, timedelta(days=1), "a day by hand", counts_imports=False)
-IN_ALL = Limit(2000, timedelta(days=30), "in 30 days", counts_imports=True)
+BY_HAND = AddingLimit(50, timedelta(days=1), "a day by hand", counts_imports=False)
+IN_ALL = AddingLimit(2000, timedelta(days=30), "in 30 days", counts_imports=True)
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ def _known_genres(names: Sequence[str]) -> list[str]:
     return [check_choice("genre", name, list(known.values())) for name in spelled]
 
 
-def _room(rater: Rater, limit: Limit) -> int:
+def _room(rater: Rater, limit: AddingLimit) -> int:
     """Return how many more films the member may add, or raise `TooMany` if that is none."""
     now = timezone.now()
     recent = rater.added_films.filter(added_at__gt=now - limit.period)

@@ -28,7 +28,7 @@ from movies.services.datasets import (
 )
 from movies.services.datasets.joining import Join
 from movies.services.datasets.requests import DEMO, ImportRequest
-from movies.services.datasets.sources import Source
+from movies.services.datasets.sources import DatasetFiles
 from movies.text import counted
 
 # Where each stage ends on the progress bar.
@@ -36,7 +36,7 @@ READING, JOINING, STORING = 0.2, 0.25, 0.9
 
 
 @dataclass
-class Outcome:
+class ImportOutcome:
     name: str
     raters: int = 0
     ratings: int = 0
@@ -56,7 +56,7 @@ class Outcome:
 
 
 def load(
-    source: Source,
+    source: DatasetFiles,
     request: ImportRequest,
     scratch: Path,
     report: Report,
@@ -72,7 +72,7 @@ def load(
         )
         report(READING, "Joining the catalogue")
         join, replaced = _join(contents, source, request)
-        outcome = Outcome(source.name, films_added=len(join.new), films_joined=len(join.old))
+        outcome = ImportOutcome(source.name, films_added=len(join.new), films_joined=len(join.old))
         outcome.notes = [*contents.notes, *([releases.IMDB_TERMS] if source.is_imdb else [])]
         if join.doubtful:
             outcome.notes.append(
@@ -96,7 +96,9 @@ def load(
     bulk_writer.analyse("movies_movie", "movies_movie_genres", "movies_externalid")
 
 
-def _join(contents: Contents, source: Source, request: ImportRequest) -> tuple[Join, list[str]]:
+def _join(
+    contents: Contents, source: DatasetFiles, request: ImportRequest
+) -> tuple[Join, list[str]]:
     """Return how the films join the catalogue, and the names of the data sets that give way."""
     known = joining.known_films()
     ids = IMDB if source.is_imdb else id_sources.decide(contents, source.name, request.ids, known)
@@ -105,7 +107,7 @@ def _join(contents: Contents, source: Source, request: ImportRequest) -> tuple[J
 
 
 def _store(
-    dataset: Dataset, contents: Contents, join: Join, outcome: Outcome, report: Report
+    dataset: Dataset, contents: Contents, join: Join, outcome: ImportOutcome, report: Report
 ) -> None:
     if not contents.ratings:
         return
@@ -126,7 +128,7 @@ def _store(
 
 
 def _switch(
-    dataset: Dataset, writes: film_writes.FilmWrites, replaced: list[str], outcome: Outcome
+    dataset: Dataset, writes: film_writes.FilmWrites, replaced: list[str], outcome: ImportOutcome
 ) -> None:
     """Add the films, retire what is replaced, and put the data set in use."""
     storing.hold(dataset)

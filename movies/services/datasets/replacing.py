@@ -16,7 +16,7 @@ from movies.services.datasets import inventory
 from movies.services.datasets.inventory import SERVICE
 from movies.services.datasets.joining import MOVIELENS, Join, KnownFilms
 from movies.services.datasets.requests import DEMO, ImportRequest
-from movies.services.datasets.sources import Source
+from movies.services.datasets.sources import DatasetFiles
 
 # MovieLens data of this size under another name is still a release, not a club's few ratings.
 RELEASE_RATINGS = 50_000
@@ -30,7 +30,7 @@ Sample = Mapping[str, Mapping[int, int]]
 
 
 def replaced_names(
-    contents: Contents, source: Source, request: ImportRequest, join: Join, known: KnownFilms
+    contents: Contents, source: DatasetFiles, request: ImportRequest, join: Join, known: KnownFilms
 ) -> list[str]:
     """Return the names of the data sets whose raters give way to this one's.
 
@@ -67,7 +67,7 @@ def replaced_names(
     return names
 
 
-def _check_name(source: Source, request: ImportRequest, id_source: str) -> None:
+def _check_name(source: DatasetFiles, request: ImportRequest, id_source: str) -> None:
     """Ask before other files take over a name that is in use."""
     earlier = inventory.in_use().filter(name=source.name).first()
     if request.replace or not (earlier and earlier.raters.exists()):

@@ -26,7 +26,7 @@ _TAKEN_NAMES = {*RESERVED_NAMES, DEMO, SERVICE}
 
 
 @dataclass(frozen=True)
-class Source:
+class DatasetFiles:
     name: str
     origin: str  # where the files came from, in words
     files: list[DataFile]
@@ -35,7 +35,7 @@ class Source:
 
 def gather(
     request: ImportRequest, scratch: Path, stack: ExitStack, progress: Callable[[float], None]
-) -> Source:
+) -> DatasetFiles:
     """Return a request's files, which can be read until `stack` closes.
 
     Uploads and IMDb's files are written into `scratch`.
@@ -62,7 +62,7 @@ def gather(
         raise InvalidInput(f"There are no files in {origin}.")
     is_imdb = imdb.is_among(unpacked)
     name = request.name or request.source or (IMDB if is_imdb else _name(request, given, unpacked))
-    return Source(name, origin, unpacked, is_imdb)
+    return DatasetFiles(name, origin, unpacked, is_imdb)
 
 
 def _at(path: Path, alone: bool) -> list[DataFile]:

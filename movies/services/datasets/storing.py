@@ -114,7 +114,7 @@ def _folded(
 
 def _add_viewings(folded: np.ndarray) -> None:
     states = {
-        (rater, film): viewings.State(
+        (rater, film): viewings.ViewingState(
             percent if kind == plays.PLAY else None,
             datetime.fromtimestamp(seconds, UTC) if seconds else None,
         )

@@ -32,7 +32,7 @@ _NOUNS = {
 
 
 @dataclass(frozen=True)
-class Summary:
+class ImportSummary:
     rows: int
     counts: dict[str, int]  # for each of VIEWS
     effects: dict[str, int]
@@ -68,13 +68,13 @@ def refresh(batch: Import) -> None:
                 effects.work_out(batch, rows, effects.account_of(batch.rater_id))
 
 
-def summary(batch: Import) -> Summary:
+def summary(batch: Import) -> ImportSummary:
     rows = batch.rows.annotate(is_repeat=~Q(superseded="")).order_by()
     groups = rows.values_list(*_COUNTED).annotate(count=Count("id"))
     return _summary({each[:-1]: each[-1] for each in groups})
 
 
-def summary_of(rows: Iterable[ImportRow]) -> Summary:
+def summary_of(rows: Iterable[ImportRow]) -> ImportSummary:
     """Return the totals of rows that are only in memory."""
     return _summary(
         Counter(
@@ -111,7 +111,7 @@ def lines(rows: Sequence[ImportRow]) -> list[Line]:
     ]
 
 
-def _summary(tally: Mapping[_Group, int]) -> Summary:
+def _summary(tally: Mapping[_Group, int]) -> ImportSummary:
     counts, new = dict.fromkeys(VIEWS, 0), dict.fromkeys(ImportRow.Kind.values, 0)
     outcomes = dict.fromkeys(Effect.values, 0)
     unmatched_years: list[int] = []
@@ -129,6 +129,6 @@ def _summary(tally: Mapping[_Group, int]) -> Summary:
         if status == Status.UNMATCHED and year:
             unmatched_years += [year] * count
     counts["changes"] = outcomes[Effect.REPLACES] + outcomes[Effect.KEPT]
-    return Summary(
+    return ImportSummary(
         sum(tally.values()), counts, outcomes, new, leaving, recent.offer(unmatched_years)
     )

@@ -16,7 +16,7 @@ CONSIDERED = 12  # favourites that are tried as a row's subject
 
 
 @dataclass(frozen=True)
-class Row:
+class SimilarFilms:
     film: CatalogueFilm
     verb: Literal["liked", "watched"]
     entries: list[Entry]
@@ -24,7 +24,7 @@ class Row:
 
 def because_you_liked(
     taste: Taste, query: Query, count: int = 3, first: Sequence[int] = ()
-) -> list[Row]:
+) -> list[SimilarFilms]:
     """Return rows of `query.n` films, each like one recent favourite or watch.
 
     No film appears twice. The favourites in `first` get the first rows.
@@ -33,7 +33,7 @@ def because_you_liked(
     used = set(taste.dealt_with)
     # A few more than fit, to fill in for sequels that are put off.
     longer = replace(query, n=min(query.n + franchises.SCREEN, MAX_RESULTS), offset=0)
-    rows: list[Row] = []
+    rows: list[SimilarFilms] = []
     subjects = _favourites(taste, first)
     franchise_of = dict(zip(subjects, franchises.of(snapshot, subjects), strict=True))
     for favourite in snapshot.catalogue.films(subjects):
@@ -45,7 +45,7 @@ def because_you_liked(
         order = franchises.spread_order(franchises.of(snapshot, [each.film.id for each in similar]))
         if entries := [similar[index] for index in order[: query.n]]:
             is_rated = favourite.id in taste.ratings
-            rows.append(Row(favourite, "liked" if is_rated else "watched", entries))
+            rows.append(SimilarFilms(favourite, "liked" if is_rated else "watched", entries))
             used.update(entry.film.id for entry in entries)
         if len(rows) == count:
             break

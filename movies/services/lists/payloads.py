@@ -26,14 +26,14 @@ class Film(TypedDict):
     genres: tuple[str, ...]
 
 
-class Link(TypedDict):
+class SharedFact(TypedDict):
     """A fact that two films share, such as their director."""
 
     kind: LinkKind
     name: str
 
 
-class FoundPerson(TypedDict):
+class PersonSummary(TypedDict):
     id: int
     name: str
     roles: list[str]
@@ -51,7 +51,7 @@ class Part(TypedDict):
     """The stars given to that film."""
     weight: float | None
     factor: float | None
-    link: Link | None
+    link: SharedFact | None
 
 
 class Pick(TypedDict):
@@ -97,7 +97,7 @@ def film(film: CatalogueFilm) -> Film:
     return {"id": film.id, "title": film.title, "year": film.year, "genres": film.genres}
 
 
-def person(person: Introduction) -> FoundPerson:
+def person(person: Introduction) -> PersonSummary:
     known_for = film(person.known_for)
     return {"id": person.id, "name": person.name, "roles": person.roles, "known_for": known_for}
 
@@ -125,7 +125,7 @@ def listing(listing: Listing, *, parts: bool = False) -> Picks:
     }
 
 
-def link(term: Term) -> Link | None:
+def link(term: Term) -> SharedFact | None:
     return {"kind": term.link.kind, "name": term.link.name} if term.link else None
 
 

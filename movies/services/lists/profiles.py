@@ -35,7 +35,7 @@ class FavouritePerson(Group):
 
 
 @dataclass(frozen=True)
-class Difference:
+class CrowdDifference:
     """A film on which someone disagrees with the crowd."""
 
     film: CatalogueFilm
@@ -51,8 +51,8 @@ class Profile:
     by_decade: list[Group]
     directors: list[FavouritePerson]
     actors: list[FavouritePerson]
-    liked_more: list[Difference]
-    liked_less: list[Difference]
+    liked_more: list[CrowdDifference]
+    liked_less: list[CrowdDifference]
 
 
 def profile(taste: Taste) -> Profile:
@@ -72,12 +72,12 @@ def profile(taste: Taste) -> Profile:
         above = compared.mean().item() if len(compared) else None
         return Group(label, int(among.sum()), stars[among].mean().item(), above)
 
-    def differences(sign: int) -> list[Difference]:
+    def differences(sign: int) -> list[CrowdDifference]:
         # To differ from a handful of people says less than to differ from hundreds.
         weights = sign * gaps * counts / (counts + DAMPING)
         far = np.flatnonzero(sign * gaps >= MIN_DIFFERENCE)
         return [
-            Difference(catalogue.at(positions[index]), stars.item(index), averages.item(index))
+            CrowdDifference(catalogue.at(positions[index]), stars.item(index), averages.item(index))
             for index in far[np.argsort(-weights[far], kind="stable")[:DIFFERENCES]]
         ]
 

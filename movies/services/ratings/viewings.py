@@ -28,7 +28,7 @@ FEW_WATCHES = 100
 COLUMNS = ("rater_id", "movie_id", "percent", "at", "counted_at")
 
 
-class State(NamedTuple):
+class ViewingState(NamedTuple):
     """What is known of one user and one film. `Viewing` describes the fields."""
 
     percent: int | None
@@ -54,21 +54,21 @@ def percents(rater_ids: Sequence[int]) -> dict[int, dict[int, int | None]]:
     return percents_of
 
 
-def add(events: Sequence[tuple[Pair, State]]) -> int:
+def add(events: Sequence[tuple[Pair, ViewingState]]) -> int:
     """Fold events into their rows, and return how many of them said something new.
 
     The caller holds the raters and films (`ratings.lock`). An event without a date happened now.
     """
     now = timezone.now()
     id_of, before = _stored({pair for pair, _ in events})
-    after: dict[Pair, State] = {}
+    after: dict[Pair, ViewingState] = {}
     news = 0
     for pair, event in events:
         old = after.get(pair) or before.get(pair)
         if event.at is None:
             if old and _repeats(event, old, now):
                 continue
-            event = State(event.percent, now, event.counted_at)
+            event = ViewingState(event.percent, now, event.counted_at)
         if (new := _combined(old, event) if old else event) != old:
             after[pair] = new
             news += 1
@@ -80,14 +80,16 @@ def move(from_rater: int, to_rater: int) -> None:
     """Give one rater's viewings to another. The caller holds both, and the first one's films."""
     theirs = Viewing.objects.filter(rater=from_rater)
     rows = theirs.order_by("pk").values_list("movie", "percent", "at", "counted_at")
-    moved = {(to_rater, film): State(percent, at, counted) for film, percent, at, counted in rows}
+    moved = {
+        (to_rater, film): ViewingState(percent, at, counted) for film, percent, at, counted in rows
+    }
     id_of, before = _stored(moved)
     moved |= {pair: _combined(state, moved[pair]) for pair, state in before.items()}
     theirs.delete()
     _replace(list(id_of.values()), moved, timezone.now())
 
 
-def insert(states: Mapping[Pair, State], now: datetime) -> int:
+def insert(states: Mapping[Pair, ViewingState], now: datetime) -> int:
     """Write rows for pairs that have none, and return how many count as watched from now on."""
     adapt = connection.ops.adapt_datetimefield_value
     rows, new_watches = [], 0
@@ -99,23 +101,23 @@ def insert(states: Mapping[Pair, State], now: datetime) -> int:
     return new_watches
 
 
-def _combined(first: State, second: State) -> State:
+def _combined(first: ViewingState, second: ViewingState) -> ViewingState:
     """Return what two states say together. A play outranks any view."""
     if (first.percent is None) != (second.percent is None):
         return second if first.percent is None else first
-    return State(
+    return ViewingState(
         None if first.percent is None else max(first.percent, second.percent or 0),
         max(filter(None, (first.at, second.at)), default=None),
         first.counted_at or second.counted_at,
     )
 
 
-def _repeats(undated: State, old: State, now: datetime) -> bool:
+def _repeats(undated: ViewingState, old: ViewingState, now: datetime) -> bool:
     is_recent = old.at is not None and now - old.at < RETRY_TIME
     return is_recent and _combined(old, undated) == old
 
 
-def _stored(pairs: Collection[Pair]) -> tuple[dict[Pair, int], dict[Pair, State]]:
+def _stored(pairs: Collection[Pair]) -> tuple[dict[Pair, int], dict[Pair, ViewingState]]:
     """Return the row ids and the states of those pairs that have a row."""
     id_of, state_of = {}, {}
     for batch in sql.batches(list(pairs), 500):
@@ -126,11 +128,13 @@ def _stored(pairs: Collection[Pair]) -> tuple[dict[Pair, int], dict[Pair, State]
         ):
             id_of[rater, film] = row_id
             # SQLite returns UTC without saying so.
-            state_of[rater, film] = State(percent, *(at and at.replace(tzinfo=UTC) for at in times))
+            state_of[rater, film] = ViewingState(
+                percent, *(at and at.replace(tzinfo=UTC) for at in times)
+            )
     return id_of, state_of
 
 
-def _replace(old_ids: Sequence[int], states: Mapping[Pair, State], now: datetime) -> None:
+def _replace(old_ids: Sequence[int], states: Mapping[Pair, ViewingState], now: datetime) -> None:
     """Delete rows and write their successors, which in bulk is quicker than updating them."""
     for batch in sql.batches(old_ids):
         sql.execute(f"DELETE FROM movies_viewing WHERE id IN ({sql.integers(batch)})")

@@ -15,7 +15,7 @@ class ItemReason(TypedDict):
     item: str
     value: float
     """What it added to the score."""
-    link: NotRequired[payloads.Link]
+    link: NotRequired[payloads.SharedFact]
 
 
 class ItemPart(TypedDict):

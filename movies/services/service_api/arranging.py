@@ -21,7 +21,7 @@ Placed = Literal["pinned", "promoted"]
 FIRST_SORTED = 200
 
 
-class Place(NamedTuple):
+class FilledPlace(NamedTuple):
     position: int  # in the catalogue
     placed: Placed | None = None  # None where its score put the item here
 
@@ -92,7 +92,7 @@ def arrange(
     pins: Mapping[int, int],
     promotions: Sequence[tuple[float, np.ndarray]],
     varieties: Sequence[Variety],
-) -> list[Place]:
+) -> list[FilledPlace]:
     """Return the first `count` places of the list of `positions` and the pins.
 
     `scores` has a value for every catalogue position. `pins` maps a place, counted from 1, to a
@@ -107,7 +107,7 @@ def arrange(
     places = list(islice(_fill(queue, taken, dict(pins), quotas, varieties), count))
     if count > ARRANGED_PLACES:
         rest = queue.best(count)
-        places += map(Place, rest[~taken[rest]].tolist())
+        places += map(FilledPlace, rest[~taken[rest]].tolist())
     return places[:count]
 
 
@@ -117,7 +117,7 @@ def _fill(
     pins: dict[int, int],
     quotas: Sequence[Quota],
     varieties: Sequence[Variety],
-) -> Iterator[Place]:
+) -> Iterator[FilledPlace]:
     """Yield the arranged places from the top, and mark each item as taken."""
     taken[list(pins.values())] = True
     obstacles = taken.astype(np.int32)
@@ -127,16 +127,16 @@ def _fill(
         position = queue.first_without(obstacles)
         return queue.first_without(taken) if position is None else position
 
-    def choose(number: int) -> Place | None:
+    def choose(number: int) -> FilledPlace | None:
         if number in pins:
-            return Place(pins.pop(number), "pinned")
+            return FilledPlace(pins.pop(number), "pinned")
         for quota in quotas:
             if quota.is_due(number) and (position := best_of(quota.queue)) is not None:
-                return Place(position, "promoted")
+                return FilledPlace(position, "promoted")
         if (position := best_of(queue)) is not None:
-            return Place(position)
+            return FilledPlace(position)
         # The list is too short to reach the remaining pins, so they close it.
-        return Place(pins.pop(min(pins)), "pinned") if pins else None
+        return FilledPlace(pins.pop(min(pins)), "pinned") if pins else None
 
     for number in range(1, ARRANGED_PLACES + 1):
         if (place := choose(number)) is None:

@@ -11,7 +11,7 @@ from pydantic import Field
 from movies.services.ratings import viewings
 from movies.services.service_api import users
 from movies.services.service_api.bulk import Id, Outcome
-from movies.services.service_api.users import Moment, Pair
+from movies.services.service_api.users import Moment, UserAndItem
 from movies.services.usage import tallies
 
 RECEIVED = prometheus_client.Counter(
@@ -22,7 +22,7 @@ REJECTED = prometheus_client.Counter(
 )
 
 
-class Event(Pair):
+class Event(UserAndItem):
     """A user looked at an item's details, or played it."""
 
     type: Literal["view", "play"]
@@ -33,10 +33,12 @@ class Event(Pair):
     list_id: Id | None = None
     """That of the list in which the user found the item."""
 
-    def state(self) -> viewings.State:
+    def state(self) -> viewings.ViewingState:
         if self.type == "view":
-            return viewings.State(None, self.at)
-        return viewings.State(100 if self.progress is None else round(100 * self.progress), self.at)
+            return viewings.ViewingState(None, self.at)
+        return viewings.ViewingState(
+            100 if self.progress is None else round(100 * self.progress), self.at
+        )
 
 
 def record(rows: Sequence[object]) -> Outcome:

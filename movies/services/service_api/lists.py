@@ -20,7 +20,7 @@ from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import WATCHED_THROUGH, Taste
 from movies.services.service_api import answers, ids, offers, pages, rotation, scenarios
 from movies.services.service_api.answers import ItemPicks, UserPicks
-from movies.services.service_api.pages import Page
+from movies.services.service_api.pages import ItemPage
 from movies.services.service_api.queries import ServiceQuery
 from movies.services.service_api.rankings import Ranked, Ranking, Recommended, Similar
 from movies.services.service_api.scenarios import NO_RULES, Rules
@@ -33,12 +33,12 @@ MAX_RESULTS_A_CALL = 100_000
 READ_TOGETHER = 100
 
 
-class Viewer(NamedTuple):
+class UserTaste(NamedTuple):
     user: str | None  # None for a visitor
     taste: Taste
 
 
-class Row(NamedTuple):
+class HomePageRow(NamedTuple):
     """One list of a home page."""
 
     ranking: Ranking
@@ -79,7 +79,7 @@ class ServiceLists:
         page, arm = self._page(ranking, viewer, self.query)
         return {"user": user, **self._served(page, viewer, arm)}
 
-    def rows(self, rows: Sequence[Row], user: str | None) -> list[ItemPicks]:
+    def rows(self, rows: Sequence[HomePageRow], user: str | None) -> list[ItemPicks]:
         """Return each row's list, without the items of the rows above it."""
         viewer, made = self._viewer(user), []
         filters = self.query.filters
@@ -92,7 +92,7 @@ class ServiceLists:
         # Nothing is logged until every row is made, since a later row may be refused.
         return [self._served(page, viewer, arm) for page, arm in made]
 
-    def preview(self, ranking: Ranking, user: str | None, rules: Rules) -> Page:
+    def preview(self, ranking: Ranking, user: str | None, rules: Rules) -> ItemPage:
         """Return the list that these rules give, apart from any experiment, and log nothing."""
         taste = self._viewer(user).taste
         ignored = rotation.times_ignored(user, taste) if user and rules.rotation else {}
@@ -111,14 +111,16 @@ class ServiceLists:
     def unknown(self, items: Sequence[str]) -> list[str]:
         return [item for item in dict.fromkeys(items) if item not in self.items.film_of]
 
-    def _viewer(self, user: str | None) -> Viewer:
+    def _viewer(self, user: str | None) -> UserTaste:
         """Return the user, or a visitor, with the session's items as their latest watches."""
         taste = next(_viewers([user])).taste if user else Taste()
         session = dict.fromkeys(self.items.films(self.query.session), WATCHED_THROUGH)
         earlier = {film: each for film, each in taste.watched.items() if film not in session}
-        return Viewer(user, replace(taste, watched=earlier | session))
+        return UserTaste(user, replace(taste, watched=earlier | session))
 
-    def _page(self, ranking: Ranking, viewer: Viewer, query: ServiceQuery) -> tuple[Page, Arm]:
+    def _page(
+        self, ranking: Ranking, viewer: UserTaste, query: ServiceQuery
+    ) -> tuple[ItemPage, Arm]:
         user, taste = viewer
         arm = self._split(query.scenario).arm_of(user)
         rules, ignored = self._rules(arm.scenario), {}
@@ -130,7 +132,7 @@ class ServiceLists:
             self._parts.spend(result.entry for result in page.results)
         return page, arm
 
-    def _served(self, page: Page, viewer: Viewer, arm: Arm) -> ItemPicks:
+    def _served(self, page: ItemPage, viewer: UserTaste, arm: Arm) -> ItemPicks:
         """Log a page as shown, and return it as the API gives it."""
         results = [
             answers.pick(result, self.items.item_of, reasons=self._reasons, parts=self.query.parts)
@@ -159,12 +161,12 @@ def _in_arm(query: Query, arm: Arm) -> Query:
     return replace(query, method=arm.method, neighbors_used=size)
 
 
-def _viewers(users: Sequence[str]) -> Iterator[Viewer]:
+def _viewers(users: Sequence[str]) -> Iterator[UserTaste]:
     """Yield each user with their taste, which is empty for one who is unknown."""
     for batch in sql.batches(users, READ_TOGETHER):
         rater_of = ids.raters_of(batch)
         taste_of = dict(zip(rater_of, tastes.of_each(list(rater_of.values())), strict=True))
-        yield from (Viewer(user, taste_of.get(user, Taste())) for user in batch)
+        yield from (UserTaste(user, taste_of.get(user, Taste())) for user in batch)
 
 
 def _at_services_present(snapshot: Snapshot) -> Snapshot:

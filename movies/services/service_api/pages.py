@@ -15,7 +15,7 @@ from movies.services.lists.listings import Basis, Entry, Term
 from movies.services.lists.queries import Filters, Query
 from movies.services.ratings.tastes import Taste
 from movies.services.service_api import arranging, conditions, fields, ids
-from movies.services.service_api.arranging import Place, Placed, Variety
+from movies.services.service_api.arranging import FilledPlace, Placed, Variety
 from movies.services.service_api.rankings import Ranking, Recommended
 from movies.services.service_api.scenarios import Rotation, Rules
 from recommender.ranking import best_first
@@ -51,7 +51,7 @@ class Result:
         return sorted([*self.entry.parts, *self.changes], key=lambda term: -abs(term.value))
 
 
-class Page(NamedTuple):
+class ItemPage(NamedTuple):
     results: list[Result]
     has_more: bool
     basis: Basis
@@ -68,7 +68,7 @@ def make(
     query: Query,
     rules: Rules,
     times_ignored: Mapping[int, int],
-) -> Page:
+) -> ItemPage:
     """Return the query's page. Rotation goes by `times_ignored`, which has counts by film id."""
     if rules.conditions:
         narrowed = [*query.filters.conditions, conditions.all_of(rules.conditions)]
@@ -76,7 +76,9 @@ def make(
     personalise = ranking.needs_personalising and taste.is_personal
     if not (rules.changes_order or personalise):
         listing = ranking.listing(snapshot, taste, query)
-        return Page([Result(entry) for entry in listing.entries], listing.has_more, listing.basis)
+        return ItemPage(
+            [Result(entry) for entry in listing.entries], listing.has_more, listing.basis
+        )
 
     allowed = query.filters.allowed(snapshot) & ranking.offered(snapshot, taste)
     scores = np.where(allowed, ranking.scores(snapshot, taste, query), np.nan)
@@ -96,7 +98,7 @@ def make(
     for film, (position, placed) in zip(films, on_page, strict=True):
         entry = entry_of.get(film.id) or Entry(film, None, None, None, snapshot.catalogue)
         results.append(Result(entry, list(_changes(entry.score, position, scalings)), placed))
-    return Page(results, len(places) > query.end, listing.basis)
+    return ItemPage(results, len(places) > query.end, listing.basis)
 
 
 def _scaled(scores: np.ndarray | float, factors: np.ndarray | float) -> np.ndarray:
@@ -150,7 +152,7 @@ def _arrange(
     listed: np.ndarray,
     sort_keys: np.ndarray,
     count: int,
-) -> list[Place]:
+) -> list[FilledPlace]:
     """Return the first places. Pinned and promoted items join the listed ones, if allowed."""
     known, film_of = fields.of(snapshot), ids.items(snapshot).film_of
     pinned = {pin.place: film_of[pin.item] for pin in rules.pins if pin.item in film_of}

@@ -38,12 +38,12 @@ def _read_moment(value: object) -> datetime:
 Moment = Annotated[datetime, PlainValidator(_read_moment, json_schema_input_type=datetime | float)]
 
 
-class Pair(Input):
+class UserAndItem(Input):
     user: Id
     item: Id
 
 
-class ServiceRating(Pair):
+class ServiceRating(UserAndItem):
     """Give exactly one of stars, thumb and like."""
 
     stars: float | None = None
@@ -138,7 +138,7 @@ def rate(rows: Sequence[object], out_of: float = 5) -> Outcome:
 def unrate(rows: Sequence[object]) -> Outcome:
     """Remove ratings. One that is not there is not an error."""
     outcome = Outcome()
-    pairs = outcome.sift(rows, Pair.parse).values()
+    pairs = outcome.sift(rows, UserAndItem.parse).values()
     with transaction.atomic():
         rater_of, film_of = ids.hold(
             ids.raters_of(pair.user for pair in pairs), ids.films_of(pair.item for pair in pairs)

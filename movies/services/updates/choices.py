@@ -12,7 +12,7 @@ from movies.services.datasets import inventory
 
 
 @dataclass(frozen=True)
-class Choice:
+class CatalogueChoice:
     """The release's size is as published. The other figures are estimates: see docs/setup.md."""
 
     name: str
@@ -56,7 +56,7 @@ class Choice:
         return f"This machine has only {' and '.join(lacks)}." if lacks else ""
 
 
-FULL = Choice(
+FULL = CatalogueChoice(
     name="full",
     title="The full catalogue",
     advice="Imported histories find the most films in this one.",
@@ -68,7 +68,7 @@ FULL = Choice(
     memory_gigabytes=5,
     disk_gigabytes=6,
 )
-SMALL = Choice(
+SMALL = CatalogueChoice(
     name="small",
     title="The small catalogue",
     advice="This suits a weak machine. You can move up to the full one later.",

@@ -31,7 +31,7 @@ OVERDUE = timedelta(seconds=15)
 
 
 def run(attempt: Run) -> JsonObject:
-    progress = Progress(attempt)
+    progress = StepProgress(attempt)
     if choice := choices.CHOICES.get(attempt.job.params["choice"]):
         _load_ratings(choice, progress)
     films_before = Movie.objects.count()
@@ -48,7 +48,7 @@ def run(attempt: Run) -> JsonObject:
     return {"summary": _summary(max(0, Movie.objects.count() - films_before))}
 
 
-class Progress:
+class StepProgress:
     """Shows which step the job is at, and follows the other jobs that it waits for."""
 
     def __init__(self, attempt: Run) -> None:
@@ -93,7 +93,7 @@ class Progress:
                 runner.run(job.pk)
 
 
-def _load_ratings(choice: choices.Choice, progress: Progress) -> None:
+def _load_ratings(choice: choices.CatalogueChoice, progress: StepProgress) -> None:
     if choice.is_loaded:
         return
     progress.show(RATINGS, 0, RATINGS.title)
@@ -107,7 +107,7 @@ def _load_ratings(choice: choices.Choice, progress: Progress) -> None:
     progress.follow(Job.objects.get(pk=loading.result["rebuild"]), RATINGS, start=0.8)
 
 
-def _fetch_films_and_facts(progress: Progress) -> SourceIsDown | None:
+def _fetch_films_and_facts(progress: StepProgress) -> SourceIsDown | None:
     """Add the recent films, and then every film's facts. Returns Wikipedia's failure, if any.
 
     That failure is not raised at once, because only the plots need Wikipedia.
@@ -144,7 +144,7 @@ def _fetch_films_and_facts(progress: Progress) -> SourceIsDown | None:
     return missing_plots
 
 
-def _renew_model(progress: Progress) -> None:
+def _renew_model(progress: StepProgress) -> None:
     """Rebuild if films have changed, because a model learns from their facts."""
     active = versions.active()
     is_current = active and active.films_revision == Site.load().films_revision

@@ -46,17 +46,17 @@ class Clues:
 
 
 @dataclass
-class Change:
+class PendingChange:
     happened: bool = True
 
 
 @contextmanager
-def unannounced() -> Iterator[Change]:
+def unannounced() -> Iterator[PendingChange]:
     """Note beforehand that this block changes films, so that even after a crash `announce` knows.
 
     The block may say afterwards that nothing happened.
     """
-    was_due, change = UpdateState.load().has_unannounced_changes, Change()
+    was_due, change = UpdateState.load().has_unannounced_changes, PendingChange()
     UpdateState.change(has_unannounced_changes=True)
     yield change
     if not (was_due or change.happened):

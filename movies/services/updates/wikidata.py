@@ -17,7 +17,7 @@ from django.conf import settings
 from pydantic import BaseModel, Field, TypeAdapter
 
 from movies.formats import wikidata as reading
-from movies.formats.wikidata import Item, Value, WikidataFilm
+from movies.formats.wikidata import Value, WikidataFilm, WikidataItem
 from movies.services.base import web
 from movies.services.updates.pacing import Heartbeat, PacedClient
 from movies.text import printable
@@ -73,7 +73,7 @@ FILM = ANY_ITEM | {
 }
 
 
-class Term(BaseModel):
+class Binding(BaseModel):
     value: str = ""
     language: str = Field("", alias="xml:lang")
 
@@ -82,7 +82,7 @@ class Term(BaseModel):
         return self.value.removeprefix(ENTITY)
 
 
-Row = dict[str, Term]
+Row = dict[str, Binding]
 
 
 class _Results(BaseModel):
@@ -125,7 +125,9 @@ class Wikidata:
 
     def with_titles(self, titles: Sequence[str]) -> dict[str, dict[str, int]]:
         """Return the films that have each of these titles, with the year of their first release."""
-        films_of: dict[str, dict[str, Item]] = defaultdict(lambda: defaultdict(Item))
+        films_of: dict[str, dict[str, WikidataItem]] = defaultdict(
+            lambda: defaultdict(WikidataItem)
+        )
         for row in self._select("titles", _titles_query, titles):
             films_of[row["title"].value][row["item"].text]["released"].append(
                 Value(row["date"].text)
@@ -148,8 +150,8 @@ class Wikidata:
 
     def statements(
         self, purpose: str, patterns: Mapping[str, str], item_ids: Iterable[str]
-    ) -> dict[str, Item]:
-        items: dict[str, Item] = defaultdict(Item)
+    ) -> dict[str, WikidataItem]:
+        items: dict[str, WikidataItem] = defaultdict(WikidataItem)
         wanted = sorted(set(filter(reading.is_item_id, item_ids)))
         for row in self._select(purpose, partial(_statements_query, patterns), wanted):
             value = row["value"]

@@ -37,7 +37,7 @@ def run(job: Run) -> JsonObject:
     snapshot = snapshots.current()
     due, done = schedule.due(snapshot), 0
     until = time.monotonic() + STINT_SECONDS
-    client = tmdb.Client()
+    client = tmdb.Tmdb()
     with client.http, ThreadPoolExecutor(FILMS_AT_ONCE) as pool:
         for batch in sql.batches(due, FILMS_AT_ONCE):
             job.report(done / len(due), f"{len(due) - done:,} films to go")
@@ -56,7 +56,7 @@ def run(job: Run) -> JsonObject:
     return {"films": done, "rest": 0, "covered": snapshot.films_revision}
 
 
-def _ask(client: tmdb.Client, film: FilmTitles, ids: dict[str, str]) -> Answer:
+def _ask(client: tmdb.Tmdb, film: FilmTitles, ids: dict[str, str]) -> Answer:
     try:
         return client.find(film, ids)
     except (tmdb.Busy, tmdb.NoAnswer) as trouble:

@@ -43,7 +43,7 @@ class TmdbArt:
     plot: str = ""
 
 
-class Client:
+class Tmdb:
     """A connection to TMDB. Threads that share it keep to one rate, and all stop at a 429."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from movies.admin.base import ReadOnlyAdmin
 from movies.models import Rater, Rating
-from movies.templatetags.days import day
+from movies.templatetags.site_tags import day
 
 
 @admin.register(Rater)

@@ -1,16 +1,23 @@
 """A member's history, in and out, and the films that imports are waiting for."""
 
+from datetime import datetime
+from typing import Annotated
+
 from django.http import HttpResponse
 from django.urls import path
+from pydantic import Field
 from rest_framework.parsers import MultiPartParser
+from typing_extensions import TypedDict
 
-from movies.api import import_shapes as shapes
-from movies.api import paging
+from movies.api import fields, paging
 from movies.api.endpoint import Endpoint, operation
 from movies.api.paging import PAGED, Page
 from movies.formats.archive import check_size
-from movies.models import Import
+from movies.formats.entries import ANSWER_NAMES, MAX_SCALE, UNRATED_KINDS
+from movies.models import Import, ImportRow
 from movies.services.accounts.permissions import Action
+from movies.services.base.records import Input, OneOf
+from movies.services.catalogue import recent
 from movies.services.curation.member_films import AddedInBulk
 from movies.services.imports import (
     applying,
@@ -22,14 +29,144 @@ from movies.services.imports import (
     uploads,
 )
 from movies.services.lists import payloads
+from movies.services.lists.payloads import Film
 from movies.services.lists.queries import Query
+
+
+class ImportAnswers(Input):
+    """Only needed where an import has a `question`. Null takes an answer back."""
+
+    scale: float | None = Field(None, ge=1, le=MAX_SCALE)
+    """The best rating there is."""
+    title_column: fields.Text | None = None
+    rating_column: fields.Text | None = None
+    """Or `none`."""
+    kind: Annotated[str, OneOf(UNRATED_KINDS)] | None = None
+    """Of the films without a rating."""
+    date_order: Annotated[str, OneOf(["dmy", "mdy"])] | None = None
+    profile: fields.Text | None = None
+    """Whose rows to read, where the file holds several people's."""
+
+    example = {"scale": 10}
+
+    def answers(self) -> dict[str, object]:
+        return self.model_dump(exclude_unset=True, exclude={"file"})
+
+
+class ImportUpload(ImportAnswers):
+    file: fields.File
+    """A ZIP, CSV, .xlsx or JSON file, as downloaded."""
+
+    example = {}
+
+
+class ApplyOptions(Input):
+    overwrite: bool = False
+    """Replace the member's ratings even where they may be newer."""
+
+
+class RowSelection(Input):
+    only: Annotated[str, OneOf(reports.VIEWS)] | None = None
+    """A status; `changes`: films rated differently before; `near`: close matches."""
+
+
+class ImportChoice(Input):
+    movie: int | None
+    """Null for none of those offered."""
+
+    example = {"movie": 6}
+
+
+class ExportFormat(Input):
+    format: Annotated[str, OneOf(exports.FORMATS)] = "json"
+
+
+class MissingFilmChoice(Input):
+    keys: list[str] = Field([], max_length=100_000, fail_fast=True)
+    """Leave out to add them all."""
+
+    example = {"keys": []}
+
+
+class ImportOption(TypedDict):
+    value: str
+    label: str
+
+
+class ImportQuestion(TypedDict):
+    name: Annotated[str, OneOf(ANSWER_NAMES)]
+    """The field to answer in."""
+    text: str
+    options: list[ImportOption]
+
+
+class ImportBrief(TypedDict):
+    id: int
+    url: str
+    filename: str
+    source: str
+    state: Annotated[str, OneOf(Import.State.values)]
+    created_at: datetime
+    applied_at: datetime | None
+
+
+class ImportReport(ImportBrief):
+    question: ImportQuestion | None
+    notes: list[str]
+    busy: bool
+    """A job is reading, applying or undoing this long import. Ask again until it is false."""
+    problem: str | None
+    """Why the last such job did not succeed."""
+    row_count: int
+    rows_url: str
+    counts: dict[str, int]
+    """Rows by status; matched as `changes` and `near`; skipped as `repeated` or `unusable`."""
+    effects: dict[str, int]
+    """Matched rows by their effect: new, same, replaces, kept, redated or outdated."""
+    offer: recent.Offer | None
+    """A data set that has many of the unmatched recent films. Staff can load it."""
+
+
+class ImportLine(TypedDict):
+    number: int
+    place: str
+    """Where it is in the file."""
+    title: str
+    year: int | None
+    ids: dict[str, str]
+    kind: Annotated[str, OneOf(ImportRow.Kind.values)]
+    status: Annotated[str, OneOf(ImportRow.Status.values)]
+    movie: Film | None
+    candidates: list[Film]
+    stars: float | None
+    date: datetime | None
+    reason: str
+    effect: Annotated[str, OneOf(ImportRow.Effect.values)] | None
+    existing_stars: float | None
+    """The member's rating before the import."""
+
+
+class ImportUndone(TypedDict):
+    busy: bool
+    """A job is still to undo it. The import's `state` is `undone` once it has."""
+    reverted: int | None
+    left: int | None
+
+
+class MissingFilm(TypedDict):
+    key: str
+    title: str
+    year: int | None
+    ids: dict[str, str]
+    members: int
+    """How many members are waiting for it."""
 
 
 class ImportEndpoint(Endpoint):
     def batch(self, id: int) -> Import:
         return batches.get(self.rater, id)
 
-    def brief(self, batch: Import) -> shapes.ImportBrief:
+    def brief(self, batch: Import) -> ImportBrief:
         return {
             "id": batch.pk,
             "url": self.link("api-import", batch.pk),
@@ -40,7 +177,7 @@ class ImportEndpoint(Endpoint):
             "applied_at": batch.applied_at,
         }
 
-    def report(self, batch: Import) -> shapes.ImportReport:
+    def report(self, batch: Import) -> ImportReport:
         busy = batches.is_busy(batch)
         batch.refresh_from_db()  # its job may have ended since it was read
         summary = reports.summary(batch)
@@ -62,11 +199,11 @@ class Imports(ImportEndpoint):
     parser_classes = [MultiPartParser]
 
     @operation("imports.list", "Your imports", takes=PAGED)
-    def get(self, query: Query) -> Page[shapes.ImportBrief]:
+    def get(self, query: Query) -> Page[ImportBrief]:
         return paging.page(self.request, query, batches.of(self.rater), self.brief)
 
     @operation("imports.create", "Upload a file for a preview", status=201)
-    def post(self, body: shapes.ImportUpload) -> shapes.ImportReport:
+    def post(self, body: ImportUpload) -> ImportReport:
         """The account does not change until the import is applied."""
         file = body.file
         check_size(file.size or 0)
@@ -75,12 +212,12 @@ class Imports(ImportEndpoint):
 
 class OneImport(ImportEndpoint):
     @operation("imports.get", "An import's totals")
-    def get(self, id: int) -> shapes.ImportReport:
+    def get(self, id: int) -> ImportReport:
         reports.refresh(batch := self.batch(id))
         return self.report(batch)
 
     @operation("imports.answer", "Answer an import's question")
-    def patch(self, id: int, body: shapes.ImportAnswers) -> shapes.ImportReport:
+    def patch(self, id: int, body: ImportAnswers) -> ImportReport:
         """The file is read again, so choices made for single rows are lost."""
         uploads.answer(batch := self.batch(id), body.answers())
         return self.report(batch)
@@ -93,7 +230,7 @@ class OneImport(ImportEndpoint):
 
 class Rows(ImportEndpoint):
     @operation("imports.rows", "An import's rows", takes=PAGED)
-    def get(self, id: int, query: Query, params: shapes.RowSelection) -> Page[shapes.ImportLine]:
+    def get(self, id: int, query: Query, params: RowSelection) -> Page[ImportLine]:
         reports.refresh(batch := self.batch(id))
         rows = reports.select(batch, params.only or "")
         lines = reports.lines(list(rows[query.offset : query.end]))
@@ -102,7 +239,7 @@ class Rows(ImportEndpoint):
 
 class Row(ImportEndpoint):
     @operation("imports.choose", "Say which film a row is")
-    def put(self, id: int, number: int, body: shapes.ImportChoice) -> shapes.ImportLine:
+    def put(self, id: int, number: int, body: ImportChoice) -> ImportLine:
         """If the import has been applied, the account follows at once."""
         row = corrections.choose(self.batch(id), number, body.movie)
         return _line(reports.lines([row])[0])
@@ -110,7 +247,7 @@ class Row(ImportEndpoint):
 
 class Apply(ImportEndpoint):
     @operation("imports.apply", "Apply an import")
-    def post(self, id: int, params: shapes.ApplyOptions) -> shapes.ImportReport:
+    def post(self, id: int, params: ApplyOptions) -> ImportReport:
         applying.request_apply(batch := self.batch(id), overwrite=params.overwrite)
         return self.report(batch)
 
@@ -128,7 +265,7 @@ class AddFilms(ImportEndpoint):
 
 class Undo(ImportEndpoint):
     @operation("imports.undo", "Undo an import")
-    def post(self, id: int) -> shapes.ImportUndone:
+    def post(self, id: int) -> ImportUndone:
         """Ratings made or changed since the import stay, and are counted in `left`.
 
         A long import is undone by a job. Then `busy` is true, and the counts are not known.
@@ -144,7 +281,7 @@ class Export(Endpoint):
         "Export everything you have",
         media_types=("application/json", "text/csv", "application/zip"),
     )
-    def get(self, params: shapes.ExportFormat) -> HttpResponse:
+    def get(self, params: ExportFormat) -> HttpResponse:
         """Letterboxd takes 1 MB a file, so a longer history for it is a ZIP of several."""
         file = exports.export(self.rater, params.format)
         return HttpResponse(file.data, headers=file.headers)
@@ -154,16 +291,16 @@ class MissingFilms(Endpoint):
     needs = Action.OPEN_ADMIN
 
     @operation("imports.missing", "Films that imports are waiting for", takes=PAGED)
-    def get(self, query: Query) -> Page[shapes.MissingFilm]:
+    def get(self, query: Query) -> Page[MissingFilm]:
         return paging.page_of_list(self.request, query, list(map(_missing, missing.wanted())))
 
     @operation("imports.add_missing", "Add missing films", needs=Action.ADD_FILMS)
-    def post(self, body: shapes.MissingFilmChoice) -> missing.Added:
+    def post(self, body: MissingFilmChoice) -> missing.Added:
         """`rows` counts the imported rows that found their film."""
         return missing.add(set(body.keys) if "keys" in body.model_fields_set else None)
 
 
-def _line(line: reports.Line) -> shapes.ImportLine:
+def _line(line: reports.Line) -> ImportLine:
     row = line.row
     return {
         "number": row.number,
@@ -183,7 +320,7 @@ def _line(line: reports.Line) -> shapes.ImportLine:
     }
 
 
-def _missing(film: missing.Missing) -> shapes.MissingFilm:
+def _missing(film: missing.Missing) -> MissingFilm:
     return {
         "key": film.key,
         "title": film.name,

@@ -16,7 +16,7 @@ from movies.services.accounts.permissions import Action
 from movies.services.base.inputs import as_id
 from movies.services.connections import servers, syncing
 from movies.services.connections.kinds import KINDS
-from movies.services.ratings import raters
+from movies.views.viewers import member
 
 
 class Panel:
@@ -67,8 +67,7 @@ def _act(request: HttpRequest) -> str:
     form = request.POST
     if form.get("action") == "add":
         kind, url, token = (form.get(name, "") for name in ("kind", "url", "token"))
-        assert isinstance(request.user, User)
-        server = servers.add(kind, url, token, raters.of_member(request.user))
+        server = servers.add(kind, url, token, member(request))
         return servers.greeting(server)
     server = servers.get(as_id(form.get("server", "")) or 0)
     match form.get("action"):

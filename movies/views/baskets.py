@@ -9,7 +9,8 @@ from django.views.decorators.http import require_safe
 from movies.services.catalogue import films
 from movies.services.catalogue.arrays import Catalogue
 from movies.services.lists import recommending, starters
-from movies.views import cards, catalogue, links
+from movies.views import cards, links
+from movies.views.films import type_ahead
 from movies.views.lists import ListRequest, values_of
 from movies.views.viewers import viewer_of
 
@@ -65,7 +66,7 @@ def similar(request: HttpRequest) -> HttpResponse:
     def with_links(some_cards: list[cards.Card]) -> list[tuple[cards.Card, dict[str, str]]]:
         return [(card, basket.links(card.film.id, other_params)) for card in some_cards]
 
-    text, matches = catalogue.matches(request)
+    text, matches = type_ahead(request)
     context: dict[str, object] = {"q": text, "matches": with_links(matches)}
     if request.headers.get("HX-Target") == "matches":
         return render(request, "baskets/_matches.html", context)

@@ -13,7 +13,8 @@ from movies.services.accounts.permissions import Action
 from movies.services.catalogue import films
 from movies.services.lists import recommending
 from movies.services.sharing import collections
-from movies.views import cards, catalogue, responses
+from movies.views import cards, responses
+from movies.views.films import type_ahead
 from movies.views.lists import ListRequest
 from movies.views.viewers import member, viewer_of
 
@@ -55,15 +56,15 @@ def detail(request: HttpRequest, collection_id: int) -> HttpResponse:
     viewer = viewer_of(request)
     collection = collections.get(viewer.rater, collection_id)
     ids = collections.film_ids(collection)
-    text, matches = catalogue.matches(request)
+    text, matches = type_ahead(request)
     context = {"collection": collection, "held": set(ids), "q": text, "matches": matches}
     if request.headers.get("HX-Target") == "matches":
         return render(request, "collections/_matches.html", context)
-    asked = ListRequest(request.GET, viewer)
-    listing = recommending.rank(viewer.taste, ids, asked.query)
+    list_request = ListRequest(request.GET, viewer)
+    listing = recommending.rank(viewer.taste, ids, list_request.query)
     context |= {
         "viewer": viewer,
-        "list": asked,
+        "list": list_request,
         "editable": collections.can_edit(
             collection, viewer.rater, manages_site=_manages_site(request)
         ),

@@ -139,10 +139,15 @@ def viewer_of(request: HttpRequest) -> Viewer:
     return Viewer(request.session, rater, current_param=current, address=address)
 
 
+def user_of(request: HttpRequest) -> User:
+    """Return the account of someone who is known to be logged in."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
 def member(request: HttpRequest) -> Rater:
     """Return the rater of someone who is known to be logged in."""
-    assert isinstance(request.user, User)
-    return raters.of_member(request.user)
+    return raters.of_member(user_of(request))
 
 
 def as_rater(request: HttpRequest, rater_id: int) -> Viewer:

@@ -29,7 +29,7 @@ def with_sizes(viewer: Rater | None) -> QuerySet[Collection]:
     return visible(viewer).annotate(size=Count("movies")).order_by("name", "id")
 
 
-def kept_by(
+def editable_by(
     viewer: Rater | None, movie_id: int, *, manages_site: bool = False
 ) -> list[tuple[Collection, bool]]:
     """Return the collections that the viewer can edit, each with whether it holds this film."""

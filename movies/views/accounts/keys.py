@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 from movies.errors import InvalidInput
 from movies.services.accounts import keys, permissions
 from movies.views import links, sent_forms
-from movies.views.accounts.own import user_of
 from movies.views.responses import form_page
+from movies.views.viewers import user_of
 
 
 @never_cache

@@ -3,22 +3,22 @@
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from movies.services.accounts import accounts
-from movies.services.ratings import counting, raters
+from movies.services.ratings import counting
 from movies.views.accounts import forms
 from movies.views.accounts.entry import OTHERS_LOGGED_OUT
 from movies.views.responses import form_page
+from movies.views.viewers import member, user_of
 
 
 @login_required
 @require_safe
 def account(request: HttpRequest) -> HttpResponse:
-    rater = raters.of_member(user_of(request))
+    rater = member(request)
     return render(request, "accounts/account.html", {"counts_alone": rater.counts_alone})
 
 
@@ -26,7 +26,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 def choose_counting(request: HttpRequest) -> HttpResponse:
     counts_alone = forms.CountingForm(request.POST).is_ticked()
-    counting.choose(raters.of_member(user_of(request)), counts_alone=counts_alone)
+    counting.choose(member(request), counts_alone=counts_alone)
     how = "from the first" if counts_alone else "only five members at a time"
     messages.success(request, f"Your ratings will count {how}, from the next rebuild.")
     return redirect("account")
@@ -68,9 +68,3 @@ def delete(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Your account and your ratings are deleted.")
         return redirect("/")
     return render(request, "accounts/delete.html", {"form": form})
-
-
-def user_of(request: HttpRequest) -> User:
-    """Return the account of someone who is known to be logged in."""
-    assert isinstance(request.user, User)
-    return request.user

@@ -49,7 +49,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     return render(request, "films/browse.html", context)
 
 
-def matches(request: HttpRequest) -> tuple[str, list[cards.Card]]:
+def type_ahead(request: HttpRequest) -> tuple[str, list[cards.Card]]:
     """Return the text in a type-ahead, and the films to offer for it."""
     text = search_text(request.GET)
     best = browsing.browse(Query(SUGGESTIONS), text).films if text else []
@@ -96,7 +96,7 @@ def film(request: HttpRequest, movie_id: int) -> HttpResponse:
         "summary": summary,
         "likes": sum(summary.spread[int(2 * DISLIKED) :]) if summary.spread else None,
         "spread": charts.by_stars(summary.spread or ()),
-        "shelves": collections.kept_by(
+        "shelves": collections.editable_by(
             viewer.rater,
             movie_id,
             manages_site=permissions.allows(request.user, Action.KEEP_SITE_COLLECTIONS),

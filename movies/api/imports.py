@@ -70,7 +70,7 @@ class RowSelection(Input):
     """A status; `changes`: films rated differently before; `near`: close matches."""
 
 
-class ImportChoice(Input):
+class RowCorrection(Input):
     movie: int | None
     """Null for none of those offered."""
 
@@ -123,7 +123,7 @@ class ImportReport(ImportBrief):
     """Rows by status; matched as `changes` and `near`; skipped as `repeated` or `unusable`."""
     effects: dict[str, int]
     """Matched rows by their effect: new, same, replaces, kept, redated or outdated."""
-    offer: recent.Offer | None
+    offer: recent.UpdateOffer | None
     """A data set that has many of the unmatched recent films. Staff can load it."""
 
 
@@ -153,7 +153,7 @@ class ImportUndone(TypedDict):
     left: int | None
 
 
-class MissingFilm(TypedDict):
+class WantedFilm(TypedDict):
     key: str
     title: str
     year: int | None
@@ -228,7 +228,7 @@ class OneImport(ImportEndpoint):
         batches.discard(self.batch(id))
 
 
-class Rows(ImportEndpoint):
+class ImportRows(ImportEndpoint):
     @operation("imports.rows", "An import's rows", takes=PAGED)
     def get(self, id: int, query: Query, params: RowSelection) -> Page[ImportLine]:
         reports.refresh(batch := self.batch(id))
@@ -237,15 +237,15 @@ class Rows(ImportEndpoint):
         return paging.counted(self.request, query, list(map(_line, lines)), rows.count())
 
 
-class Row(ImportEndpoint):
+class OneImportRow(ImportEndpoint):
     @operation("imports.choose", "Say which film a row is")
-    def put(self, id: int, number: int, body: ImportChoice) -> ImportLine:
+    def put(self, id: int, number: int, body: RowCorrection) -> ImportLine:
         """If the import has been applied, the account follows at once."""
         row = corrections.choose(self.batch(id), number, body.movie)
         return _line(reports.lines([row])[0])
 
 
-class Apply(ImportEndpoint):
+class ApplyImport(ImportEndpoint):
     @operation("imports.apply", "Apply an import")
     def post(self, id: int, params: ApplyOptions) -> ImportReport:
         applying.request_apply(batch := self.batch(id), overwrite=params.overwrite)
@@ -263,7 +263,7 @@ class AddFilms(ImportEndpoint):
         return missing.add_own(self.batch(id))
 
 
-class Undo(ImportEndpoint):
+class UndoImport(ImportEndpoint):
     @operation("imports.undo", "Undo an import")
     def post(self, id: int) -> ImportUndone:
         """Ratings made or changed since the import stay, and are counted in `left`.
@@ -275,7 +275,7 @@ class Undo(ImportEndpoint):
         return {"busy": True, "reverted": None, "left": None}
 
 
-class Export(Endpoint):
+class ExportFile(Endpoint):
     @operation(
         "imports.export",
         "Export everything you have",
@@ -291,7 +291,7 @@ class MissingFilms(Endpoint):
     needs = Action.OPEN_ADMIN
 
     @operation("imports.missing", "Films that imports are waiting for", takes=PAGED)
-    def get(self, query: Query) -> Page[MissingFilm]:
+    def get(self, query: Query) -> Page[WantedFilm]:
         return paging.page_of_list(self.request, query, list(map(_missing, missing.wanted())))
 
     @operation("imports.add_missing", "Add missing films", needs=Action.ADD_FILMS)
@@ -300,7 +300,7 @@ class MissingFilms(Endpoint):
         return missing.add(set(body.keys) if "keys" in body.model_fields_set else None)
 
 
-def _line(line: reports.Line) -> ImportLine:
+def _line(line: reports.RowWithFilms) -> ImportLine:
     row = line.row
     return {
         "number": row.number,
@@ -320,7 +320,7 @@ def _line(line: reports.Line) -> ImportLine:
     }
 
 
-def _missing(film: missing.Missing) -> MissingFilm:
+def _missing(film: missing.Missing) -> WantedFilm:
     return {
         "key": film.key,
         "title": film.name,
@@ -333,11 +333,11 @@ def _missing(film: missing.Missing) -> MissingFilm:
 urlpatterns = [
     path("me/imports/", Imports.as_view(), name="api-imports"),
     path("me/imports/<int:id>/", OneImport.as_view(), name="api-import"),
-    path("me/imports/<int:id>/rows/", Rows.as_view(), name="api-import-rows"),
-    path("me/imports/<int:id>/rows/<int:number>/", Row.as_view(), name="api-import-row"),
-    path("me/imports/<int:id>/apply/", Apply.as_view(), name="api-import-apply"),
+    path("me/imports/<int:id>/rows/", ImportRows.as_view(), name="api-import-rows"),
+    path("me/imports/<int:id>/rows/<int:number>/", OneImportRow.as_view(), name="api-import-row"),
+    path("me/imports/<int:id>/apply/", ApplyImport.as_view(), name="api-import-apply"),
     path("me/imports/<int:id>/add-films/", AddFilms.as_view()),
-    path("me/imports/<int:id>/undo/", Undo.as_view(), name="api-import-undo"),
-    path("me/export/", Export.as_view(), name="api-export"),
+    path("me/imports/<int:id>/undo/", UndoImport.as_view(), name="api-import-undo"),
+    path("me/export/", ExportFile.as_view(), name="api-export"),
     path("missing-films/", MissingFilms.as_view(), name="api-missing-films"),
 ]

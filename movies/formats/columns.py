@@ -179,7 +179,7 @@ def _mostly(table: Table, key: str, test: Callable[[str], object]) -> bool:
     return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
-def _naming_columns(table: Table, answers: Answers, site: sites.Site | None) -> Columns:
+def _naming_columns(table: Table, answers: Answers, site: sites.SiteExport | None) -> Columns:
     """Find the columns that say which film a row is, and whether it is a film at all."""
     titles = [key for key in _TITLES if table.has(key) and table.sample(key)]
     title = _chosen(table, answers.title_column) or next(iter(titles), table.first_of(*_TITLES))

@@ -12,7 +12,7 @@ from movies.formats.dates import DATE_ORDERS, DateOrder, parse_date
 from movies.formats.values import FILM_YEARS, parse_number
 
 Kind = Literal["rating", "watched", "watchlist", "hidden", "collection"]
-# In `Entry.ids`, the writing site's own id. It finds no film, but it tells namesakes apart.
+# In `HistoryEntry.ids`, the writing site's own id. It finds no film, but it tells namesakes apart.
 SITE_ID = "site"
 KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _Choice = TypeVar("_Choice", bound=str)
@@ -20,7 +20,7 @@ _UNSTORABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 
 @dataclass(slots=True)
-class Entry:
+class HistoryEntry:
     """One thing that a file, or another service, says about a film."""
 
     kind: Kind
@@ -43,7 +43,7 @@ class Entry:
 @dataclass(frozen=True)
 class History:
     source: str
-    entries: list[Entry]
+    entries: list[HistoryEntry]
     notes: tuple[str, ...] = ()
     method: str = ""
     current: float = 1.0  # how much the member's lists favour what is current

@@ -16,8 +16,8 @@ from movies.formats.columns import Columns, KnownColumns, NotAboutFilms
 from movies.formats.entries import (
     NO_RATINGS,
     Answers,
-    Entry,
     History,
+    HistoryEntry,
     Kind,
     Question,
     clean_title,
@@ -65,7 +65,7 @@ def read_history(
 
 def read_film_list(
     data: bytes, name: str, allowance: Allowance | None = None
-) -> tuple[list[Entry], list[Entry]]:
+) -> tuple[list[HistoryEntry], list[HistoryEntry]]:
     """Return the entries of a file that is only to name films, as two lists.
 
     The first come from tables. The second are bare lines, each of which is a title or an id.
@@ -230,7 +230,7 @@ class _Upload:
         return History(site.name if site else SPREADSHEET, entries, tuple(notes))
 
     def _unrated_kind(
-        self, part: _Part, meaning: Columns, site: sites.Site | None, alone: bool
+        self, part: _Part, meaning: Columns, site: sites.SiteExport | None, alone: bool
     ) -> Kind | None:
         """Return what a row is if it has neither a rating nor a status. None skips such rows."""
         answered, named = self.answers.kind, _kind_in_names(part)
@@ -248,7 +248,7 @@ class _Upload:
             return "watchlist"
         raise which_kind("The file has no ratings, and the file's name does not say.")
 
-    def _named_films(self, part: _Part) -> list[Entry]:
+    def _named_films(self, part: _Part) -> list[HistoryEntry]:
         """Return a table's films, whatever it says of them. Bare lines are of kind "collection"."""
         table = part.table
         has_names = columns.names_films(table.header.keys)
@@ -259,7 +259,9 @@ class _Upload:
         key = "title" if part.is_list else table.first_of(*_ID_COLUMNS)
         word = table.row_word.capitalize()
         return [
-            Entry("collection", f"{word} {row.line}", clean_title(text), is_id=not part.is_list)
+            HistoryEntry(
+                "collection", f"{word} {row.line}", clean_title(text), is_id=not part.is_list
+            )
             for row, text in zip(table.rows, table.column(key), strict=True)
         ]
 

@@ -13,7 +13,7 @@ from movies.errors import InvalidInput
 from movies.formats import limits
 from movies.formats.columns import Columns
 from movies.formats.documents import as_text
-from movies.formats.entries import KINDS, Answers, Entry, History, clean_title
+from movies.formats.entries import KINDS, Answers, History, HistoryEntry, clean_title
 from movies.formats.layout import Header, Record
 from movies.formats.limits import Allowance
 from movies.formats.rows import NO_RATING, RowReader
@@ -87,7 +87,7 @@ def write_json(history: History) -> bytes:
     return orjson.dumps(document, option=indent | orjson.OPT_APPEND_NEWLINE)
 
 
-def write_letterboxd(entries: Iterable[Entry]) -> tuple[bytes, str]:
+def write_letterboxd(entries: Iterable[HistoryEntry]) -> tuple[bytes, str]:
     """Return a file for Letterboxd and its extension: a CSV or, if that is too large, a ZIP."""
     header, *lines = (
         line.encode()
@@ -188,7 +188,7 @@ def _objects(items: object) -> list[Mapping[str, object]]:
     return [item if isinstance(item, dict) else {} for item in items]
 
 
-def _facts(entry: Entry) -> tuple[Cell, ...]:
+def _facts(entry: HistoryEntry) -> tuple[Cell, ...]:
     """Return an entry's values in the order of `_FIELDS`."""
     date = entry.at.isoformat().replace("+00:00", "Z") if entry.at else None
     ids = map(entry.ids.get, _SOURCES)

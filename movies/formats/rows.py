@@ -8,7 +8,7 @@ from functools import cached_property
 from movies.formats import words
 from movies.formats.columns import Columns
 from movies.formats.dates import AmbiguousDates, DateOrder, date_order
-from movies.formats.entries import SITE_ID, Entry, Kind, Question, clean_title, read_moment
+from movies.formats.entries import SITE_ID, HistoryEntry, Kind, Question, clean_title, read_moment
 from movies.formats.layout import Record
 from movies.formats.limits import Allowance
 from movies.formats.scales import parse_rating, read_stars, read_thumb
@@ -41,11 +41,11 @@ class RowReader:
     given_order: DateOrder | None = None
     not_films: str = ""  # what the rows are if they do not say, as on a sheet called "Series"
 
-    def entries(self, allowance: Allowance) -> list[Entry]:
+    def entries(self, allowance: Allowance) -> list[HistoryEntry]:
         rows = self.table.rows
         return self._telling_namesakes_apart([self.entry(row) for row in allowance.paced(rows)])
 
-    def entry(self, row: Record) -> Entry:
+    def entry(self, row: Record) -> HistoryEntry:
         table, columns = self.table, self.columns
         # Not `_cell`, because films are called "None", "Null" and "?".
         title, year_in_title = split_year(clean_title(unprotect(table.cell(row, columns.title))))
@@ -67,7 +67,7 @@ class RowReader:
         elif extra := self._cell(row, columns.extra):
             skip = f"This is a preview or an extra ({clean_title(extra)[:40]}), not the film."
         at, note = read_moment(self._first(row, self._dates_of[kind]), self._date_order)
-        return Entry(
+        return HistoryEntry(
             kind=kind,
             place=f"{self._place} {row.line}",
             title=title or original,
@@ -232,7 +232,7 @@ class RowReader:
             return f"It was played for less than {LEAST_MINUTES_PLAYED} minutes."
         return ""
 
-    def _telling_namesakes_apart(self, entries: list[Entry]) -> list[Entry]:
+    def _telling_namesakes_apart(self, entries: list[HistoryEntry]) -> list[HistoryEntry]:
         """Add the site's own id to the entries that share a title and year but not that id."""
         if self.columns.own_id is None:
             return entries

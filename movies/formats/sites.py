@@ -11,7 +11,7 @@ from movies.formats.table import Table
 
 
 @dataclass(frozen=True)
-class Site:
+class SiteExport:
     name: str
     signature: str  # the columns by which its tables are known
     scale: float
@@ -21,19 +21,19 @@ class Site:
 
 # The first that fits counts.
 _SITES = (
-    Site("Letterboxd", "letterboxduri name rating", 5, 0.5, "watched"),
-    Site("Letterboxd", "letterboxduri name", 5, 0.5),
-    Site("IMDb", "const position", 10, 1, "watchlist"),
-    Site("IMDb", "const yourrating", 10, 1),
-    Site("IMDb", "const yourated", 10, 1),
-    Site("TMDB", "tmdbid type name yourrating", 10, 0.5, "watchlist"),
-    Site("MovieLens", "movieid imdbid tmdbid title rating", 5, 0.5),
-    Site("MovieLens", "movieid imdbid tmdbid title", 5, 0.5, "watchlist"),
-    Site("Simkl", "simklid", 10, 1),
-    Site("Trakt", "traktid", 10, 1),
-    Site("Plex", "ratingkey", 10, 1),
+    SiteExport("Letterboxd", "letterboxduri name rating", 5, 0.5, "watched"),
+    SiteExport("Letterboxd", "letterboxduri name", 5, 0.5),
+    SiteExport("IMDb", "const position", 10, 1, "watchlist"),
+    SiteExport("IMDb", "const yourrating", 10, 1),
+    SiteExport("IMDb", "const yourated", 10, 1),
+    SiteExport("TMDB", "tmdbid type name yourrating", 10, 0.5, "watchlist"),
+    SiteExport("MovieLens", "movieid imdbid tmdbid title rating", 5, 0.5),
+    SiteExport("MovieLens", "movieid imdbid tmdbid title", 5, 0.5, "watchlist"),
+    SiteExport("Simkl", "simklid", 10, 1),
+    SiteExport("Trakt", "traktid", 10, 1),
+    SiteExport("Plex", "ratingkey", 10, 1),
 )
-_LETTERBOXD_LIST = Site(
+_LETTERBOXD_LIST = SiteExport(
     "Letterboxd list", "position name year url description", 5, 0.5, "watchlist"
 )
 # The layout that Letterboxd takes. People also write it by hand, so its scale is not certain.
@@ -41,7 +41,7 @@ LETTERBOXD_UPLOAD = keys("imdbID tmdbID Title Year Rating")
 KNOWN = frozenset(key for site in (*_SITES, _LETTERBOXD_LIST) for key in site.signature.split())
 
 
-def recognise(table: Table) -> Site | None:
+def recognise(table: Table) -> SiteExport | None:
     if set(table.columns) == set(_LETTERBOXD_LIST.signature.split()):
         return _LETTERBOXD_LIST
     return next((site for site in _SITES if table.has(*site.signature.split())), None)

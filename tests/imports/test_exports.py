@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from movies.formats import limits, own
-from movies.formats.entries import Entry, History
+from movies.formats.entries import History, HistoryEntry
 from movies.formats.history import read_history
 from movies.formats.values import protect, unprotect
 from movies.models import Movie
@@ -126,8 +126,8 @@ def test_the_fullest_collections_fit_the_limits_of_an_import(write, monkeypatch)
     ids = {"imdb": "tt0111161", "tmdb": "123456", "movielens": "123456"}
     film = {"title": "The Shawshank Redemption", "year": 1994, "ids": ids, "film_id": 123456}
     name = "Films for a rainy Sunday with the children"
-    collected = [Entry("collection", "", **film, collection=name)]
-    rated = [Entry("rating", "", **film, stars=4.5, at=timezone.now())]
+    collected = [HistoryEntry("collection", "", **film, collection=name)]
+    rated = [HistoryEntry("rating", "", **film, stars=4.5, at=timezone.now())]
     entries = collected * (collections.MAX_FILMS_PER_MEMBER // 1000) + rated * 30
     data = write(History(own.SOURCE, entries, collections={name: False}))
     assert len(read_history(data, "export").entries) == 330

@@ -3,7 +3,7 @@
 import pytest
 
 from movies.formats import limits
-from movies.formats.entries import Entry, History
+from movies.formats.entries import History, HistoryEntry
 from movies.models import Job
 from movies.services.catalogue import films
 from movies.services.imports import (
@@ -110,7 +110,7 @@ def test_cancel_on_a_stale_page_keeps_the_undo(client, ann):
 
 
 def test_plain_entries_are_imported_like_a_file(ann):
-    history = History("Server", [Entry("watched", "", ids={"tmdb": "603"})])
+    history = History("Server", [HistoryEntry("watched", "", ids={"tmdb": "603"})])
     applying.apply_at_once(uploads.preview_history(ann, history, "Living room"))
     assert marks.film_ids(ann, "seen") == [2571]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Protocol
 
-from movies.formats.entries import Entry, clean_title, plausible_year
+from movies.formats.entries import HistoryEntry, clean_title, plausible_year
 from movies.models import MergedFilm
 from movies.services.base import sql
 from movies.services.base.memo import PerProcess
@@ -62,7 +62,7 @@ class Finder:
             self._matches[key] = match
         return self._matches[key]
 
-    def find_entry(self, entry: Entry, rejected: Sequence[int] = ()) -> Match | None:
+    def find_entry(self, entry: HistoryEntry, rejected: Sequence[int] = ()) -> Match | None:
         """Return the match for a file's entry, or None if it is a series, a book or the like.
 
         Even that counts as a film where the catalogue has its IMDb id.

@@ -19,7 +19,7 @@ _has_imdb = PerProcess[bool]()
 
 
 @dataclass(frozen=True)
-class Offer:
+class UpdateOffer:
     """What set-up would add to a catalogue that has fallen behind."""
 
     text: str
@@ -33,7 +33,7 @@ class Offer:
         return "update_catalogue" if self.name == releases.WIKIDATA else "update_catalogue --full"
 
 
-def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
+def offer(unmatched_years: Iterable[int | None] | None = None) -> UpdateOffer | None:
     """Return what to offer, if the catalogue is behind.
 
     Given the years of an import's unmatched rows, that is judged by them and not by the calendar.
@@ -59,9 +59,11 @@ def offer(unmatched_years: Iterable[int | None] | None = None) -> Offer | None:
             f"{lack} MovieLens 32M adds films up to {release.last_year} with {release.ratings}"
             " ratings, and Wikidata those up to today. Every member's ratings are kept."
         )
-        return Offer(text, release.name, release.megabytes, releases.TERMS, releases.TERMS_URL)
+        return UpdateOffer(
+            text, release.name, release.megabytes, releases.TERMS, releases.TERMS_URL
+        )
     text = f"{lack} Wikidata adds the notable films up to today."
-    return Offer(
+    return UpdateOffer(
         text,
         releases.WIKIDATA,
         releases.WIKIDATA_MEGABYTES,

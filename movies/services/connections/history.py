@@ -12,7 +12,7 @@ from datetime import datetime
 from django.db.models import F, Max, QuerySet
 from django.utils import timezone
 
-from movies.formats.entries import Entry
+from movies.formats.entries import HistoryEntry
 from movies.formats.limits import MAX_TITLE_LENGTH
 from movies.models import Import, ImportChange, ImportRow, Link, Movie, Rater
 from movies.services.base import sql
@@ -84,7 +84,7 @@ def bring_in(link: Link, statements: Iterable[Statement]) -> None:
         Import.objects.filter(pk=batch.pk).update(applied_at=timezone.now())
 
 
-def bring_in_entries(link: Link, entries: Iterable[Entry]) -> None:
+def bring_in_entries(link: Link, entries: Iterable[HistoryEntry]) -> None:
     """Match entries as those of a file are matched, and write what is new among them.
 
     One whose film the catalogue lacks is stored, and tried again at each sync.

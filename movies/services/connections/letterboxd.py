@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from movies.formats.entries import Entry, clean_title, read_moment
+from movies.formats.entries import HistoryEntry, clean_title, read_moment
 from movies.formats.values import parse_number, parse_whole, parse_year
 from movies.services.base import web
 from movies.services.connections import descriptions
@@ -24,7 +24,7 @@ class Letterboxd(Service):
         """Ask nothing, since it has only its members' feeds to answer with."""
         return Identity("", "", "")
 
-    def diary(self, name: str) -> list[Entry]:
+    def diary(self, name: str) -> list[HistoryEntry]:
         """Return the viewings and ratings of films in a member's feed."""
         answer = self.http.request("GET", f"/{name}/rss/", allow=[404], max_bytes=MAX_FEED_BYTES)
         if answer.status == 404:
@@ -38,14 +38,14 @@ class Letterboxd(Service):
         return [entry for item in channel.findall("item")[:MAX_ITEMS] for entry in _entries(item)]
 
 
-def _entries(item: Element) -> Iterator[Entry]:
+def _entries(item: Element) -> Iterator[HistoryEntry]:
     def text(name: str) -> str:
         return clean_title(item.findtext(f"{{*}}{name}") or "")
 
     if not text("filmTitle") or text("tvId"):  # a list, or television
         return
     tmdb_id = parse_whole(text("movieId"))
-    watched = Entry(
+    watched = HistoryEntry(
         "watched",
         "Letterboxd diary",
         text("filmTitle"),

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils import timezone
 
 from movies.formats import own
-from movies.formats.entries import KINDS, Entry, History
+from movies.formats.entries import KINDS, History, HistoryEntry
 from movies.models import ImportRow, Rater
 from movies.services.base.inputs import check_choice
 from movies.services.catalogue import films, snapshots
@@ -58,7 +58,7 @@ def history_of(rater: Rater) -> History:
     )
 
 
-def _in_account(rater: Rater) -> Iterator[Entry]:
+def _in_account(rater: Rater) -> Iterator[HistoryEntry]:
     account = effects.account_of(rater.pk)
     facts: list[tuple[str, int, float | None, datetime | None, str]] = [
         *(("rating", id, value / 2, at, "") for id, (value, at) in account.ratings.items()),
@@ -70,7 +70,7 @@ def _in_account(rater: Rater) -> Iterator[Entry]:
     film_of = dict(zip(ids, snapshots.current().catalogue.films(ids), strict=True))
     for kind, id, stars, at, collection in facts:
         film = film_of[id]
-        yield Entry(
+        yield HistoryEntry(
             KINDS[kind],
             "",
             film.title,
@@ -83,14 +83,14 @@ def _in_account(rater: Rater) -> Iterator[Entry]:
         )
 
 
-def _waiting(rater: Rater) -> Iterator[Entry]:
+def _waiting(rater: Rater) -> Iterator[HistoryEntry]:
     """Yield the imported rows that have no film yet, since they are the member's too."""
     waiting = ImportRow.objects.waiting().filter(batch__rater=rater).order_by("batch_id", "number")
     distinct = {
         (row.kind, row.collection, row.half_stars, row.at, identity(row)): row for row in waiting
     }
     for row in distinct.values():
-        yield Entry(
+        yield HistoryEntry(
             KINDS[row.kind],
             "",
             row.title,
@@ -103,7 +103,7 @@ def _waiting(rater: Rater) -> Iterator[Entry]:
         )
 
 
-def _for_letterboxd(entries: list[Entry]) -> list[Entry]:
+def _for_letterboxd(entries: list[HistoryEntry]) -> list[HistoryEntry]:
     """Return each rated or seen film once, because Letterboxd takes every row as watched."""
     rated = {(e.film_id, e.title, e.year) for e in entries if e.kind == "rating"}
     return [

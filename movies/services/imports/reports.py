@@ -38,7 +38,7 @@ class ImportSummary:
     effects: dict[str, int]
     new: dict[str, int]  # by kind
     leaving_watchlist: int
-    offer: recent.Offer | None  # where many rows are unmatched because the catalogue is old
+    offer: recent.UpdateOffer | None  # where many rows are unmatched because the catalogue is old
 
     @property
     def changes(self) -> str:
@@ -49,7 +49,7 @@ class ImportSummary:
 
 
 @dataclass(frozen=True)
-class Line:
+class RowWithFilms:
     row: ImportRow
     film: CatalogueFilm | None
     candidates: list[CatalogueFilm]
@@ -97,7 +97,7 @@ def select(batch: Import, view: str = "") -> QuerySet[ImportRow]:
     return batch.rows.with_status(check_choice("rows", view, VIEWS)) if view else batch.rows.all()
 
 
-def lines(rows: Sequence[ImportRow]) -> list[Line]:
+def lines(rows: Sequence[ImportRow]) -> list[RowWithFilms]:
     """Return each row with its film and its candidates, as far as the catalogue has them."""
     catalogue = snapshots.current().catalogue
     ids = list({id for row in rows for id in (row.film_id, *row.candidates) if id is not None})
@@ -106,7 +106,9 @@ def lines(rows: Sequence[ImportRow]) -> list[Line]:
         id: catalogue.at(at) for id, at in zip(ids, positions, strict=True) if at >= 0
     }
     return [
-        Line(row, films.get(row.film_id), [films[id] for id in row.candidates if id in films])
+        RowWithFilms(
+            row, films.get(row.film_id), [films[id] for id in row.candidates if id in films]
+        )
         for row in rows
     ]
 

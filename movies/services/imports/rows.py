@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from movies.formats import own
-from movies.formats.entries import Entry
+from movies.formats.entries import HistoryEntry
 from movies.models import Import, ImportChoice, ImportRow
 from movies.services.catalogue.finding import Finder, Identity, Naming, identity
 from movies.services.catalogue.snapshots import Snapshot
@@ -35,7 +35,7 @@ class MembersFinder:
     def find(self, row: ImportRow) -> Match:
         return self._corrected(row, self._finder.find(row, self.rejected(row, row.rejected)))
 
-    def find_entry(self, entry: Entry, rejected: Sequence[int]) -> Match | None:
+    def find_entry(self, entry: HistoryEntry, rejected: Sequence[int]) -> Match | None:
         match = self._finder.find_entry(entry, rejected)
         return match if match is None or entry.film_id else self._corrected(entry, match)
 
@@ -55,7 +55,7 @@ def set_match(row: ImportRow, match: Match) -> None:
     row.movie_id, row.candidates = match.movie, list(match.candidates)
 
 
-def from_entries(entries: Iterable[Entry], finder: MembersFinder) -> list[ImportRow]:
+def from_entries(entries: Iterable[HistoryEntry], finder: MembersFinder) -> list[ImportRow]:
     """Return a matched row for each entry. The rows are not saved."""
     rows = []
     for number, entry in enumerate(entries, start=1):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from movies.formats import limits
-from movies.formats.entries import Entry
+from movies.formats.entries import HistoryEntry
 from movies.formats.history import read_film_list
 from movies.formats.values import FILM_YEARS, IMDB_ID, parse_imdb_id
 from movies.services.base.inputs import as_id
@@ -48,11 +48,11 @@ def read(data: bytes, filename: str = "") -> FilmsInFile:
     return FilmsInFile(list(movie_ids), unmatched)
 
 
-def _as_written(entry: Entry) -> str:
+def _as_written(entry: HistoryEntry) -> str:
     return with_year(entry.title or next(iter(entry.ids.values()), ""), entry.year)
 
 
-def _match_row(entry: Entry, finder: Finder) -> Match:
+def _match_row(entry: HistoryEntry, finder: Finder) -> Match:
     if not (entry.title or entry.ids):
         return Match("unmatched", reason=entry.skip)
     return finder.find_entry(entry) or Match(
@@ -60,7 +60,7 @@ def _match_row(entry: Entry, finder: Finder) -> Match:
     )
 
 
-def _match_lines(lines: Sequence[Entry], finder: Finder) -> Iterator[Match]:
+def _match_lines(lines: Sequence[HistoryEntry], finder: Finder) -> Iterator[Match]:
     """Yield each line's match. A number such as 1917 is a title, unless the list is of ids."""
     catalogue = finder.snapshot.catalogue
     by_key = films.with_keys([line.title for line in lines])
@@ -71,16 +71,16 @@ def _match_lines(lines: Sequence[Entry], finder: Finder) -> Iterator[Match]:
         film_id = catalogue.current_id(number)
         return (film_id,) if film_id in catalogue else ()
 
-    def by_title(line: Entry) -> Match:
+    def by_title(line: HistoryEntry) -> Match:
         title, year = split_year(line.title)
         return finder.find(replace(line, title=title, year=year))
 
-    def is_surely_an_id(line: Entry) -> bool:
+    def is_surely_an_id(line: HistoryEntry) -> bool:
         if (number := as_id(line.title)) is not None:
             return line.is_id or number >= FILM_YEARS.stop
         return line.is_id or bool(_OUTSIDE_ID.fullmatch(line.title) and line.title in by_key)
 
-    def is_like_a_title(line: Entry) -> bool:
+    def is_like_a_title(line: HistoryEntry) -> bool:
         return as_id(line.title) in FILM_YEARS or by_title(line).movie is not None
 
     are_ids = all(

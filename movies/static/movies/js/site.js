@@ -18,7 +18,7 @@ on("click", ({ target }) => {
 
 on("keydown", (event) => {
   const { key, target } = event;
-  if (key === "/" && !target.matches("input, textarea, select")) {
+  if (key === "/" && !target.matches("input:not([type=radio], [type=checkbox]), textarea, select")) {
     event.preventDefault();
     one(".masthead [name=q]")?.focus();
   }

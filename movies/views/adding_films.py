@@ -1,10 +1,13 @@
 """The page on which a member adds a film that the catalogue lacks, and rates it."""
 
+import re
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from movies.errors import UserError
 from movies.formats.limits import MAX_TITLE_LENGTH
@@ -34,7 +37,7 @@ class MemberFilmForm(forms.Form):
 
     @classmethod
     def for_viewer(cls, request: HttpRequest, viewer: Viewer) -> "MemberFilmForm":
-        title, year = split_year(request.GET.get("title", ""))
+        title, year = _title_and_year(request.GET.get("title", ""))
         initial = {"title": title, "year": request.GET.get("year") or year}
         form = cls(request.POST if request.method == "POST" else None, initial=initial)
         scale = [5, DISLIKED] if viewer.likes_only else [half / 2 for half in range(10, 0, -1)]
@@ -45,6 +48,14 @@ class MemberFilmForm(forms.Form):
             assert isinstance(field, forms.ChoiceField)
             field.choices = choices
         return form
+
+
+def _title_and_year(search: str) -> tuple[str, int | None]:
+    """Split a search such as "Anora 2024". The number in "Blade Runner 2049" is not a year yet."""
+    ending = re.fullmatch(r"(.+) ((?:19|20)[0-9]{2})", search.strip())
+    if ending and int(ending[2]) <= timezone.now().year:
+        return ending[1], int(ending[2])
+    return split_year(search)
 
 
 @login_required

@@ -60,6 +60,17 @@ def test_a_likely_twin_is_added_only_once_the_member_has_seen_it(ann, client, ti
     assert [post_json(client, "films/", **body).status_code for _ in range(2)] == [201, 409]
 
 
+def test_the_year_in_a_search_fills_in_the_year(ann, client):
+    for search, title, year in (
+        ("Anora 2024", "Anora", 2024),
+        ("Anora (2024)", "Anora", 2024),
+        ("Blade Runner 2049", "Blade Runner 2049", None),
+        ("1917", "1917", None),
+    ):
+        form = client.get(ADD, {"title": search}).context["form"]
+        assert form.initial == {"title": title, "year": year}
+
+
 def test_the_member_can_rate_the_twin_instead(ann, client):
     fields = {"title": "Heat", "year": 1996, "stars": "4"}
     assert 'name="existing" value="6"' in client.post(ADD, fields).text

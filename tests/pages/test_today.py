@@ -95,6 +95,11 @@ def test_a_bad_share_is_refused(me, value):
         assert answer.status_code == 400 and "from 0 to 1" in answer.text
 
 
+def test_a_list_of_similar_films_refuses_a_share(me):
+    answer = me.get(f"/api/v1/movies/{ALIEN}/similar/", {"current": 0})
+    assert answer.status_code == 400 and "current" in answer.text
+
+
 def test_the_api_takes_watches_and_the_choice(me, visitor):
     answer = visitor.post("/api/v1/recommendations/", {"watched": [ALIEN]}, "application/json")
     assert answer.json()["basis"] == "personal"

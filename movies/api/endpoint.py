@@ -33,7 +33,6 @@ from movies.services.list_parameters.filters import Caller
 from movies.services.list_parameters.reading import ListParameters
 from movies.services.list_parameters.values import BLANK, REPEATED, Given, split_at_commas
 from movies.services.ratings import raters
-from movies.services.ratings.raters import DEFAULT_METHOD
 
 NOT_A_LIST = ListParameters([], filters=())
 
@@ -62,7 +61,7 @@ class Endpoint(APIView):
     @property
     def caller(self) -> Caller:
         viewer = self.viewer
-        return Caller(viewer, viewer.method or DEFAULT_METHOD) if viewer else Caller()
+        return Caller(viewer, raters.method_of(viewer)) if viewer else Caller()
 
     def link(self, name: str, *args: object) -> str:
         """Return the absolute address of a named URL."""

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, WithJso
 
 import recommender
 from movies.errors import InvalidInput
-from movies.services.base.inputs import MAX_NAME_LENGTH
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.services.base.records import OneOf
 from movies.services.list_parameters.filters import MAX_FILMS
 from movies.services.list_parameters.values import FilmNames

@@ -13,6 +13,7 @@ from movies.api import fields, paging
 from movies.api.endpoint import Endpoint, operation
 from movies.api.paging import PAGED, Page
 from movies.formats.archive import check_size
+from movies.formats.dates import DATE_ORDERS
 from movies.formats.entries import ANSWER_NAMES, MAX_SCALE, UNRATED_KINDS
 from movies.models import Import, ImportRow
 from movies.services.accounts.permissions import Action
@@ -43,7 +44,7 @@ class ImportAnswers(Input):
     """Or `none`."""
     kind: Annotated[str, OneOf(UNRATED_KINDS)] | None = None
     """Of the films without a rating."""
-    date_order: Annotated[str, OneOf(["dmy", "mdy"])] | None = None
+    date_order: Annotated[str, OneOf(DATE_ORDERS)] | None = None
     profile: fields.Text | None = None
     """Whose rows to read, where the file holds several people's."""
 

@@ -16,7 +16,14 @@ from movies.formats.headings import HEADINGS, POSSIBLY_PEOPLE, Keys, keys_of
 from movies.formats.layout import column_key
 from movies.formats.scales import RATING_KEY, find_scale, parse_rating, read_thumb
 from movies.formats.table import SAMPLE_CELLS, Table
-from movies.formats.values import IMDB_ID, TMDB_ADDRESS, parse_seconds, parse_whole, parse_year
+from movies.formats.values import (
+    IMDB_ID,
+    TMDB_ADDRESS,
+    mostly,
+    parse_seconds,
+    parse_whole,
+    parse_year,
+)
 
 MAX_PROFILES = 30
 _TITLES = keys_of("title", "films", "original", "name")
@@ -174,11 +181,6 @@ def _holding(table: Table, test: Callable[[str], object], *facts: str) -> Keys:
     return tuple(key for key in _filled(table, *facts) if any(map(test, table.sample(key))))
 
 
-def _mostly(table: Table, key: str, test: Callable[[str], object]) -> bool:
-    cells = table.sample(key)
-    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
-
-
 def _naming_columns(table: Table, answers: Answers, site: sites.SiteExport | None) -> Columns:
     """Find the columns that say which film a row is, and whether it is a film at all."""
     titles = [key for key in _TITLES if table.has(key) and table.sample(key)]
@@ -190,7 +192,9 @@ def _naming_columns(table: Table, answers: Answers, site: sites.SiteExport | Non
     id_and_source = pair if len(pair) == 2 else ()
     year = next(iter(_holding(table, parse_year, "year")), None)
     if not table.header.present:
-        year = next((k for k in table.columns if k != title and _mostly(table, k, _is_year)), None)
+        year = next(
+            (k for k in table.columns if k != title and mostly(_is_year, table.sample(k))), None
+        )
     # Files of all sorts have a column called "name".
     has_titles = title and (title != "name" or year or site or _filled(table, "type"))
     if not (has_titles or ids or id_and_source or _chosen(table, answers.title_column)):
@@ -225,7 +229,7 @@ def _id_columns(table: Table) -> dict[str, str]:
             for key in _filled(table, source)
             if key != source or any(_could_be_id(cell) for cell in table.sample(key))
         ]
-        shown = (key for key in table.columns if _mostly(table, key, pattern.search))
+        shown = (key for key in table.columns if mostly(pattern.search, table.sample(key)))
         if key := next(iter(named), None) or next(shown, None):
             ids[source] = key
     return ids
@@ -318,10 +322,14 @@ def _with_unnamed_columns(table: Table, columns: Columns) -> Columns:
         key
         for key in filled
         if any(map(words.is_film_type, table.sample(key)))
-        and _mostly(table, key, lambda cell: words.is_film_type(cell) or words.what_else(cell))
+        and mostly(
+            lambda cell: words.is_film_type(cell) or words.what_else(cell), table.sample(key)
+        )
     )
-    statuses = (key for key in filled if _mostly(table, key, words.status_of))
-    dates = (key for key in spare if not _OTHER_DATES.search(key) and _mostly(table, key, _is_date))
+    statuses = (key for key in filled if mostly(words.status_of, table.sample(key)))
+    dates = (
+        key for key in spare if not _OTHER_DATES.search(key) and mostly(_is_date, table.sample(key))
+    )
     return replace(
         columns,
         types=(*types, *columns.types),

@@ -1,6 +1,7 @@
 """Numbers and ids as people and spreadsheets write them."""
 
 import re
+from collections.abc import Callable, Sequence
 
 FILM_YEARS = range(1870, 2101)
 # Ids that show whose they are, whatever their column is called.
@@ -22,6 +23,11 @@ _NOT_TEXT_IN_A_SPREADSHEET = re.compile(r"'*(?:\s*[=+\-@]|[\t\r]|\d+(?:[:/.-]\d+
 
 def is_blank(text: str) -> bool:
     return text.strip().lower() in _BLANKS
+
+
+def mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
+    """Say whether more than half of the cells pass a test."""
+    return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
 def parse_number(text: str) -> float | None:

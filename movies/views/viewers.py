@@ -12,7 +12,6 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from django.template.defaultfilters import pluralize
 
 from movies.models import Link, Rater
 from movies.services.accounts import attempts, permissions
@@ -25,6 +24,7 @@ from movies.services.ratings import film_states, marks, raters, ratings, scale, 
 from movies.services.ratings.film_states import FilmState
 from movies.services.ratings.raters import DEFAULT_METHOD
 from movies.services.ratings.tastes import Taste
+from movies.text import counted
 
 
 @dataclass
@@ -164,12 +164,10 @@ def adopt_visitors_ratings(request: HttpRequest, user: User, **_: object) -> Non
         return
     adoption = visitors.adopt(request.session, raters.of_member(user))
     if added := adoption.ratings_added:
-        messages.success(
-            request, f"We added your {added} rating{pluralize(added)} to your account."
-        )
+        messages.success(request, f"We added your {counted(added, 'rating')} to your account.")
     if count := adoption.ratings_passed_over:
-        films = f"{count} film{pluralize(count)}"
+        films = counted(count, "film")
         messages.info(request, f"Your account had other ratings for {films}. Those stay.")
     if count := adoption.left_watchlist:
-        films = f"{count} film{pluralize(count)}"
+        films = counted(count, "film")
         messages.info(request, f"{films} that you rated, saw or hid left your watchlist.")

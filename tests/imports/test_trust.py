@@ -3,7 +3,6 @@
 import pytest
 
 from movies.formats import limits
-from movies.formats.entries import History, HistoryEntry
 from movies.models import Job
 from movies.services.catalogue import films
 from movies.services.imports import (
@@ -107,12 +106,6 @@ def test_cancel_on_a_stale_page_keeps_the_undo(client, ann):
     batch = bring(ann, HEAT)
     assert "imported meanwhile" in client.post(f"/imports/{batch.pk}/discard/", follow=True).text
     assert applying.undo(batch).reverted == 1
-
-
-def test_plain_entries_are_imported_like_a_file(ann):
-    history = History("Server", [HistoryEntry("watched", "", ids={"tmdb": "603"})])
-    applying.apply_at_once(uploads.preview_history(ann, history, "Living room"))
-    assert marks.film_ids(ann, "seen") == [2571]
 
 
 def test_a_missing_film_is_compared_with_few_of_its_namesakes(ann, monkeypatch):

@@ -11,8 +11,8 @@ from movies.api import paging
 from movies.api.endpoint import operation
 from movies.api.paging import PAGED, Page
 from movies.api.service.endpoint import ServiceEndpoint
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.models import Experiment
-from movies.services.base.inputs import MAX_NAME_LENGTH
 from movies.services.base.records import Input, OneOf
 from movies.services.lists.queries import Query
 from movies.services.service_api.bulk import Id

@@ -10,6 +10,7 @@ from movies.formats.entries import clean_title
 from movies.formats.headings import HEADINGS, keys_of
 from movies.formats.layout import Header, column_key
 from movies.formats.scales import RATING_KEY
+from movies.formats.values import mostly
 
 # The columns that an operator can name.
 ASKABLE = ("user", "film", "rating", "time")
@@ -129,9 +130,7 @@ def _opinion_column(table: LongTable, positions: dict[str, int], is_chosen: bool
             names = f"“{header.names[rating][:40]}” or “{header.names[events[0]][:40]}”"
             raise NeedsAnswer(f"The rating column could be {names}. Say which.", "rating_column")
         return {}
-    fits = [
-        at for at, cells in samples.items() if 2 * sum(map(scales.is_rating, cells)) > len(cells)
-    ]
+    fits = [at for at, cells in samples.items() if mostly(scales.is_rating, cells)]
     plain = [at for at in fits if RATING_KEY.fullmatch(header.keys[at])]
     if len(plain) == 1:
         return {"rating": plain[0]}

@@ -13,7 +13,7 @@ from movies.formats.datasets import fact_cells
 from movies.formats.datasets.notes import Faults
 from movies.formats.facts import MAX_LENGTHS, MAX_PEOPLE_A_ROLE, NO_FACTS, ROLES, Facts, Value
 from movies.formats.layout import Header, column_key
-from movies.formats.values import is_blank, parse_number, unprotect
+from movies.formats.values import is_blank, mostly, parse_number, unprotect
 
 SAMPLE_ROWS = 1000
 # A column whose usual length is above this does not hold minutes.
@@ -119,17 +119,13 @@ def _by_heading(header: Header, taken: Sequence[int], tiers: int) -> dict[str, i
 
 def _by_cells(key: str, cells: Sequence[str]) -> str | None:
     """Return the fact that a column under a vague heading holds, if its cells show that."""
-
-    def mostly(test: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
-
-    if mostly(lambda cell: fact_cells.score(cell, 10)):
+    if mostly(lambda cell: fact_cells.score(cell, 10), cells):
         # Stars are somebody's own opinion, and 6, 12 and 16 under "rating" are ages.
         are_ages = set(cells) <= {"0", "6", "7", "12", "15", "16", "18"} and key == "rating"
         return "age_rating" if are_ages else None if key.startswith("star") else "public_score"
     if key.startswith("star"):
-        return "cast" if mostly(lambda cell: cell[0].isalpha() or cell[0] == "[") else None
-    return "age_rating" if mostly(lambda cell: youngest_age(cell) is not None) else None
+        return "cast" if mostly(lambda cell: cell[0].isalpha() or cell[0] == "[", cells) else None
+    return "age_rating" if mostly(lambda cell: youngest_age(cell) is not None, cells) else None
 
 
 def _cell(row: Sequence[str], columns: Sequence[int]) -> str:

@@ -6,7 +6,7 @@ from movies.formats.datasets.options import LIKES, PLAYS, SCALE_NAMES, THUMBS, N
 from movies.formats.datasets.plays import PLAY_WORDS, VIEW_WORDS
 from movies.formats.entries import Question
 from movies.formats.scales import THUMBS_DOWN, THUMBS_UP, find_scale, parse_rating, read_stars
-from movies.formats.values import parse_number
+from movies.formats.values import mostly, parse_number
 from movies.stars import THUMB_DOWN, THUMB_UP
 from movies.titles.spelling import fold
 
@@ -36,7 +36,7 @@ def is_verdict(text: str) -> bool:
 
 def are_events(cells: Sequence[str]) -> bool:
     """Say whether most of these cells name something that a user did, such as "like" or "view"."""
-    return 2 * sum(is_verdict(cell) or fold(cell[:40]) in NEUTRAL for cell in cells) > len(cells)
+    return mostly(lambda cell: is_verdict(cell) or fold(cell[:40]) in NEUTRAL, cells)
 
 
 def is_rating(text: str) -> bool:

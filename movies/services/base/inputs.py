@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 
 from movies.errors import InvalidInput
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.text import one_line
 
-MAX_NAME_LENGTH = 100
 # Eighteen digits always fit the database's largest integer.
 _ID = re.compile(r"[0-9]{1,18}")
 

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.formats.entries import clean_title
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.models import Link, Rater, Server
 from movies.services.base import web
-from movies.services.base.inputs import MAX_NAME_LENGTH
 from movies.services.connections import history, kinds, syncing, tokens
 from movies.services.connections.interface import CODE_EXPIRED, Account, Grant
 from movies.services.imports.applying import Undone

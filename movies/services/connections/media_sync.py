@@ -12,8 +12,7 @@ from movies.services.connections.interface import Account, Copy, MediaServer
 from movies.services.connections.library import Library
 from movies.services.lists import recommending
 from movies.services.lists.queries import Filters, Query
-from movies.services.ratings import tastes
-from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings import raters, tastes
 
 PLAYLIST_NAME = "For you"
 PLAYLIST_LENGTH = 30
@@ -71,7 +70,7 @@ def _write_playlist(service: MediaServer, link: Link) -> None:
     key_of = dict(link.playable.exclude(movie=None).order_by("-pk").values_list("movie", "key"))
     query = Query(
         n=PLAYLIST_LENGTH,
-        method=link.rater.method or DEFAULT_METHOD,
+        method=raters.method_of(link.rater),
         filters=Filters(only=key_of.keys()),
         spread=True,
     )

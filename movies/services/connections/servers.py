@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from movies.errors import Conflict, InvalidInput, NotFound
 from movies.formats.entries import clean_title
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.models import Movie, Rater, Server
 from movies.services.base import web
-from movies.services.base.inputs import MAX_NAME_LENGTH, check_choice, clean_name
+from movies.services.base.inputs import check_choice, clean_name
 from movies.services.connections import kinds, links, tokens
 from movies.services.connections.interface import Identity
 from movies.services.connections.kinds import KINDS

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 from django.db import transaction
 
 from movies.errors import Conflict
-from movies.formats.entries import Answers, History, Question, clean_title
+from movies.formats.entries import Answers, Question, clean_title
 from movies.formats.history import read_history
 from movies.formats.limits import Allowance, TooMuchForARequest
 from movies.models import Import, ImportRow, Rater
@@ -42,12 +42,6 @@ def preview(
     batch = _new(rater, filename, answers or {})
     batch.overwrite = overwrite
     return Preview(batch, _read(batch, data, Allowance()))
-
-
-def preview_history(rater: Rater, history: History, name: str) -> Preview:
-    """Return what importing these entries would do, wherever they have come from."""
-    batch = _new(rater, name, {})
-    return Preview(batch, _match(batch, history, Allowance()))
 
 
 def start(
@@ -113,11 +107,8 @@ def _read_or_ask(batch: Import, data: bytes, allowance: Allowance) -> list[Impor
 
 @gc_paused()
 def _read(batch: Import, data: bytes, allowance: Allowance) -> list[ImportRow]:
+    """Return a file's rows, matched and with their effects, and note on the import what it is."""
     history = read_history(data, batch.filename, Answers.parse(batch.answers), allowance)
-    return _match(batch, history, allowance)
-
-
-def _match(batch: Import, history: History, allowance: Allowance) -> list[ImportRow]:
     snapshot = snapshots.current()
     finder = rows.MembersFinder(snapshot, batch.rater_id)
     new_rows = rows.from_entries(allowance.paced(history.entries), finder)

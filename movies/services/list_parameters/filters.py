@@ -13,8 +13,8 @@ import numpy as np
 
 from movies.formats import languages
 from movies.formats.facts import NUMBER_RANGES
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.models import Collection, Rater
-from movies.services.base.inputs import MAX_NAME_LENGTH
 from movies.services.catalogue import fact_columns, films, people, snapshots
 from movies.services.catalogue.snapshots import Snapshot
 from movies.services.list_parameters.catalogue_values import (

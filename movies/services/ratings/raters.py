@@ -61,6 +61,11 @@ def check_method(method: str) -> str:
     return check_choice("method", method, recommender.METHODS)
 
 
+def method_of(rater: Rater) -> str:
+    """Return the method that a member has chosen for their lists, or else the default."""
+    return rater.method or DEFAULT_METHOD
+
+
 def choose_method(rater: Rater, method: str) -> None:
     rater.method = check_method(method)
     rater.save(update_fields=["method"])

@@ -11,8 +11,7 @@ from movies.services.base.memo import PerProcess
 from movies.services.catalogue import films, snapshots
 from movies.services.lists import recommending
 from movies.services.lists.queries import MAX_RESULTS, Query
-from movies.services.ratings import tastes
-from movies.services.ratings.raters import DEFAULT_METHOD
+from movies.services.ratings import raters, tastes
 
 MAX_PER_MEMBER = 50
 
@@ -52,7 +51,7 @@ def read(token: str) -> list[FeedFilm]:
     feed = Feed.objects.filter(token=token, rater__user__is_active=True).first()
     if feed is None:
         raise NotFound("This feed does not exist or has been revoked.")
-    taste, method = tastes.of(feed.rater), feed.rater.method or DEFAULT_METHOD
+    taste, method = tastes.of(feed.rater), raters.method_of(feed.rater)
     if feed.kind == Feed.Kind.TOP:
         query = Query(n=feed.size, method=method, spread=True)
         entries = recommending.recommend(taste, query).entries

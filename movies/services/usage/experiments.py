@@ -16,8 +16,8 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from movies.errors import Conflict, InvalidFields, NotFound
+from movies.formats.limits import MAX_NAME_LENGTH
 from movies.models import Experiment, Scenario
-from movies.services.base.inputs import MAX_NAME_LENGTH
 from movies.services.ratings.raters import check_method
 from movies.services.usage import tallies
 from movies.services.usage.arms import A, B

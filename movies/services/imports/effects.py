@@ -15,7 +15,7 @@ ENDS_WATCHLIST = ("rating", "watched", "hidden")
 
 
 @dataclass(frozen=True)
-class Account:
+class AccountContents:
     ratings: dict[int, tuple[int, datetime | None]]  # half stars and date, by film
     marks: dict[tuple[str, int], datetime]  # by the mark's kind and film
     collected: set[tuple[str, int]]  # a collection's name, and a film in it
@@ -39,14 +39,14 @@ class Account:
         return any(date and date > moment for date in (*dates, rating and rating[1]))
 
 
-def account_of(rater_id: int) -> Account:
+def account_of(rater_id: int) -> AccountContents:
     """Read an account. Ratings and marks come in the order in which they were first made."""
     ratings = Rating.objects.filter(rater=rater_id).order_by("id")
     marks = Mark.objects.filter(rater=rater_id).order_by("id")
     names = Collection.objects.filter(owner=rater_id).values_list("name", flat=True)
     name_of = dict(names.values_list("id", "name"))
     links = Collection.movies.through.objects.filter(collection__in=name_of)
-    return Account(
+    return AccountContents(
         {
             film: (half_stars, at)
             for film, half_stars, at in ratings.values_list("movie", "half_stars", "rated_at")
@@ -57,7 +57,7 @@ def account_of(rater_id: int) -> Account:
     )
 
 
-def work_out(batch: Import, rows: Sequence[ImportRow], account: Account) -> None:
+def work_out(batch: Import, rows: Sequence[ImportRow], account: AccountContents) -> None:
     """Set each row's effect, and whether it takes its film off the watchlist."""
     listed = _listed_films(batch, rows)
     for row in rows:
@@ -107,7 +107,7 @@ def _effect_on_rating(batch: Import, row: ImportRow, rated_at: datetime | None) 
     return Effect.REPLACES if is_as_new or (batch.overwrite and not rated_since) else Effect.KEPT
 
 
-def _is_there(batch: Import, row: ImportRow, film: int, account: Account) -> bool:
+def _is_there(batch: Import, row: ImportRow, film: int, account: AccountContents) -> bool:
     """Say whether the account already holds what a row says."""
     if row.kind == "collection":
         names = (row.collection, account.private_name(row.collection))
@@ -119,7 +119,7 @@ def _is_there(batch: Import, row: ImportRow, film: int, account: Account) -> boo
     return (MARKS.get(row.kind), film) in account.marks
 
 
-def _is_outdated(batch: Import, row: ImportRow, film: int, account: Account) -> bool:
+def _is_outdated(batch: Import, row: ImportRow, film: int, account: AccountContents) -> bool:
     """Say whether a watchlist row is older than the member's rating or viewing of its film."""
     # An own export may hold both, and its rating may have been written just before this row.
     is_restoring = batch.source == own.SOURCE and batch.applied_at is not None

@@ -8,7 +8,7 @@ from django.utils import timezone
 from movies.models import Collection, Import, ImportChange, ImportRow, Mark
 from movies.services.base import sql
 from movies.services.imports import effects, storage
-from movies.services.imports.effects import MARKS, Account
+from movies.services.imports.effects import MARKS, AccountContents
 from movies.services.ratings import marks, ratings
 from movies.services.sharing import collections
 
@@ -90,7 +90,7 @@ def revert(batch: Import, changes: Sequence[ImportChange]) -> list[ImportChange]
     return standing
 
 
-def _collections_for(batch: Import, names: set[str], account: Account) -> dict[str, int]:
+def _collections_for(batch: Import, names: set[str], account: AccountContents) -> dict[str, int]:
     """Return the id of the private collection that takes the films for each of a file's names."""
     owned = dict(Collection.objects.filter(owner=batch.rater_id).values_list("name", "id"))
     ids = {}
@@ -128,7 +128,7 @@ def _mark(rater_id: int, kind: str, change: ImportChange, *, is_dated: bool = Tr
     )
 
 
-def _stands(change: ImportChange, account: Account) -> bool:
+def _stands(change: ImportChange, account: AccountContents) -> bool:
     """Say whether the account still holds what this change wrote."""
     if change.kind == Kind.RATING:
         return account.ratings.get(_film(change)) == (change.half_stars, change.at)

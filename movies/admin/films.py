@@ -20,7 +20,6 @@ from movies.services.catalogue import crowd, facts, films
 from movies.services.catalogue.facts import Source
 from movies.services.curation import adding, editing, merging
 from movies.services.lists import browsing
-from movies.services.lists.queries import Query
 
 if TYPE_CHECKING:
     from django.contrib.admin.options import _FieldOpts
@@ -90,7 +89,7 @@ class FilmAdmin(LargeTableAdmin):
         text = search_term.strip()
         if not text:
             return queryset, False
-        ids = [film.id for film in browsing.browse(Query(SEARCH_RESULTS), text).films]
+        ids = [film.id for film in browsing.best_matches(text, SEARCH_RESULTS)]
         if movie_id := as_id(text):
             ids.insert(0, merging.current_id(movie_id))
         by_match = Case(*(When(pk=id, then=place) for place, id in enumerate(ids)), default=0)

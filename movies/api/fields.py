@@ -10,7 +10,7 @@ from movies.errors import InvalidInput
 from movies.formats.limits import MAX_NAME_LENGTH
 from movies.services.base.records import OneOf
 from movies.services.list_parameters.filters import MAX_FILMS
-from movies.services.list_parameters.values import FilmNames
+from movies.services.list_parameters.values import FilmNames, StarRating
 from movies.services.ratings.tastes import MAX_GIVEN_RATINGS
 from movies.stars import half_stars
 
@@ -40,7 +40,7 @@ Films = Annotated[list[FilmName], Field(max_length=MAX_FILMS, fail_fast=True)]
 Stars = Annotated[
     float,
     AfterValidator(_on_the_scale),
-    WithJsonSchema({"type": "number", "minimum": 0.5, "maximum": 5, "multipleOf": 0.5}),
+    WithJsonSchema(StarRating().schema()),
 ]
 StarsByFilm = Annotated[
     dict[str, Stars],

@@ -1,6 +1,6 @@
 """The catalogue, and what needs no account: similar films and lists from given ratings."""
 
-from typing import Annotated
+from dataclasses import replace
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -12,8 +12,12 @@ from movies.api.paging import PAGED_FILMS, Page
 from movies.errors import InvalidFields, InvalidInput
 from movies.models import Mark
 from movies.services.accounts.permissions import Action
-from movies.services.base.records import Input, OneOf
+from movies.services.base.records import Input
 from movies.services.catalogue import crowd, fact_columns, film_details, films, snapshots
+from movies.services.list_parameters.reading import (
+    FILM_SORT,
+    SEARCH,
+)
 from movies.services.lists import browsing, listings, payloads, recommending, starters
 from movies.services.lists.payloads import Film
 from movies.services.lists.queries import Query
@@ -21,17 +25,11 @@ from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
 
 MOST_OF_SERIES = 100
+BROWSED = replace(PAGED_FILMS, settings=[*PAGED_FILMS.settings, SEARCH, FILM_SORT])
 
 
 class Public(ListEndpoint):
     needs = Action.BROWSE
-
-
-class Search(Input):
-    q: fields.Text = ""
-    """A title, perhaps with a year, or a person or a series. Typos and accents are forgiven."""
-    sort: Annotated[str, OneOf(browsing.SORTS)] = ""
-    """By default by match, or else by fame."""
 
 
 class SearchResults(Page[Film]):
@@ -44,9 +42,9 @@ class SearchResults(Page[Film]):
 
 
 class Films(Public):
-    @operation("movies.list", "Browse or search", takes=PAGED_FILMS)
-    def get(self, query: Query, params: Search) -> SearchResults:
-        page = browsing.browse(query, params.q.strip(), params.sort)
+    @operation("movies.list", "Browse or search", takes=BROWSED)
+    def get(self, query: Query) -> SearchResults:
+        page = browsing.browse(query)
         results = list(map(payloads.film, page.films))
         return {
             **paging.counted(self.request, query, results, page.count),

@@ -1,5 +1,6 @@
 """A member's own ratings and marks."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, NotRequired
 
@@ -13,12 +14,21 @@ from movies.errors import NotFound
 from movies.models import Mark
 from movies.services.base.records import Input, OneOf
 from movies.services.catalogue import films
-from movies.services.list_parameters.reading import METHOD, SPREAD, ListParameters, N
+from movies.services.list_parameters.reading import (
+    METHOD,
+    RATING_SORT,
+    SEARCH,
+    SPREAD,
+    STARS,
+    ListParameters,
+    N,
+)
 from movies.services.lists import browsing, changes, my_ratings, payloads
 from movies.services.lists.payloads import Film
 from movies.services.lists.queries import Query
 from movies.services.ratings import marks, ratings, tastes
 
+RATED = replace(PAGED_FILMS, settings=[*PAGED_FILMS.settings, SEARCH, RATING_SORT, STARS])
 # The list in which a rating's changes are looked for.
 COMPARED_LIST = ListParameters([N, METHOD, SPREAD])
 MarkKind = Annotated[str, OneOf(Mark.Kind.values)]
@@ -30,14 +40,6 @@ class OwnRating(TypedDict):
     rated_at: datetime | None
 
 
-class RatingSearch(Input):
-    q: fields.Text = ""
-    """Only films with a title like this."""
-    stars: fields.Stars | None = None
-    """Only ratings of these stars."""
-    sort: Annotated[str, OneOf(my_ratings.SORTS)] = "recent"
-
-
 class SeveralRatings(Input):
     ratings: fields.StarsByFilm
 
@@ -45,11 +47,9 @@ class SeveralRatings(Input):
 
 
 class Ratings(ListEndpoint):
-    @operation("ratings.list", "My ratings", takes=PAGED_FILMS)
-    def get(self, query: Query, params: RatingSearch) -> Page[OwnRating]:
-        page = my_ratings.page(
-            self.rater, query, sort=params.sort, text=params.q, stars=params.stars
-        )
+    @operation("ratings.list", "My ratings", takes=RATED)
+    def get(self, query: Query) -> Page[OwnRating]:
+        page = my_ratings.page(self.rater, query)
         results = [
             OwnRating(movie=payloads.film(rated.film), stars=rated.stars, rated_at=rated.rated_at)
             for rated in page.ratings

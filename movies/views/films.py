@@ -8,6 +8,7 @@ from movies.services.accounts import permissions
 from movies.services.accounts.permissions import Action
 from movies.services.catalogue import crowd, film_details
 from movies.services.catalogue.artwork import showing
+from movies.services.list_parameters.reading import FILM_SORT
 from movies.services.lists import browsing, recommending
 from movies.services.lists.queries import Query
 from movies.services.sharing import collections
@@ -26,8 +27,8 @@ SERIES_SHOWN = 12
 @require_safe
 def browse(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    list_request = ListRequest(request.GET, viewer)
-    page = browsing.browse(list_request.query, list_request.text, request.GET.get("sort", ""))
+    list_request = ListRequest(request.GET, viewer, also_takes=[FILM_SORT])
+    page = browsing.browse(list_request.query)
     sorts = {
         key: label
         for key, label in {"": "Most relevant", **browsing.SORTS}.items()
@@ -52,14 +53,14 @@ def browse(request: HttpRequest) -> HttpResponse:
 def type_ahead(request: HttpRequest) -> tuple[str, list[cards.Card]]:
     """Return the text in a type-ahead, and the films to offer for it."""
     text = search_text(request.GET)
-    best = browsing.browse(Query(SUGGESTIONS), text).films if text else []
-    return text, cards.plain(best)
+    return text, cards.plain(browsing.best_matches(text, SUGGESTIONS))
 
 
 @require_safe
 def suggest(request: HttpRequest) -> HttpResponse:
     text = search_text(request.GET)
-    page = browsing.browse(Query(SUGGESTIONS), text) if text else browsing.FilmPage([], 0, False)
+    query = Query(SUGGESTIONS, text=text)
+    page = browsing.browse(query) if text else browsing.FilmPage([], 0, False)
     context = {
         "q": text,
         "matches": cards.plain(page.films),

@@ -27,7 +27,6 @@ from movies.services.imports import (
     uploads,
 )
 from movies.services.lists import browsing
-from movies.services.lists.queries import Query
 from movies.views.responses import form_page
 from movies.views.viewers import member
 
@@ -120,7 +119,7 @@ def row(request: HttpRequest, import_id: int, number: int) -> HttpResponse:
         return redirect(f"{reverse('import', args=[batch.pk])}?{back}#rows")
     line = reports.lines([corrections.get_row(batch, number)])[0]
     text = request.GET.get("q", line.row.title)
-    results = browsing.browse(Query(n=SEARCH_RESULTS), text).films if text.strip() else []
+    results = browsing.best_matches(text, SEARCH_RESULTS)
     context = {"batch": batch, "line": line, "q": text, "back": back}
     return render(request, "imports/row.html", {**context, "choices": _choices([results])[0]})
 

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from movies.models import Mark
+from movies.services.list_parameters.reading import RATING_SORT, STARS
 from movies.services.lists import browsing, my_ratings, profiles, recommending
 from movies.services.ratings import marks
 from movies.stars import HALF_STARS
@@ -62,14 +63,8 @@ def marked(request: HttpRequest, kind: str) -> HttpResponse:
 @require_safe
 def ratings(request: HttpRequest) -> HttpResponse:
     viewer = viewer_of(request)
-    list_request = ListRequest(request.GET, viewer)
-    page = my_ratings.select(
-        viewer.taste,
-        list_request.query,
-        sort=request.GET.get("sort") or "recent",
-        text=list_request.text,
-        stars=request.GET.get("stars") or None,
-    )
+    list_request = ListRequest(request.GET, viewer, also_takes=[RATING_SORT, STARS])
+    page = my_ratings.select(viewer.taste, list_request.query)
     shown = cards.of_films(viewer, page.films)
     dates = viewer.dates([film.id for film in page.films])
     for card in shown:

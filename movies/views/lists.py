@@ -1,6 +1,6 @@
 """What the address of a page with a list may say: filters, a method, a search and a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,11 +13,10 @@ from movies.models import Collection
 from movies.services.catalogue import fact_columns, people
 from movies.services.catalogue.fact_columns import FactColumns
 from movies.services.list_parameters.filters import FILTERS, Caller
-from movies.services.list_parameters.reading import CURRENT, METHOD, ListParameters
+from movies.services.list_parameters.reading import CURRENT, METHOD, SEARCH, ListParameters
 from movies.services.list_parameters.values import (
     Given,
     Parameter,
-    Text,
     Whole,
     split_at_commas,
 )
@@ -27,12 +26,7 @@ from movies.views import fact_menus
 from movies.views.viewers import Viewer
 
 PAGE_SIZE = 24
-PARAMETERS = ListParameters([METHOD, CURRENT])
 PAGE = Parameter("page", Whole(1, MAX_OFFSET // PAGE_SIZE), "The page of the list.")
-SEARCH = Parameter("q", Text(200), "A title, a person or a series to search for.")
-# The views that use these two check their values. Here only a repeat is refused.
-SORT = Parameter("sort", Text(), "The order of the list.")
-STARS = Parameter("stars", Text(), "Only ratings of these stars.")
 # The filters that templates/lists/_filters.html draws as one control, and as a box for each value.
 # The controls for a person and for `fact_menus` are drawn only if the catalogue has those facts.
 DRAWN_ONCE = ("decade", "year_from", "year_to", "fame", "owned", "collection", "without_collection")
@@ -52,7 +46,7 @@ def _reading(params: QueryDict) -> Iterator[Given]:
 
 def search_text(params: QueryDict) -> str:
     with _reading(params) as given:
-        return given.one(SEARCH, "").strip()
+        return given.one(SEARCH, "")
 
 
 def page_number(params: QueryDict) -> int:
@@ -77,6 +71,7 @@ class ListRequest:
     params: QueryDict
     viewer: Viewer
     size: int = PAGE_SIZE
+    also_takes: Sequence[Parameter[object]] = ()  # such as a sort, on a page that has one
 
     methods = recommender.METHODS
     fames = FAME
@@ -91,10 +86,9 @@ class ListRequest:
 
     @cached_property
     def query(self) -> Query:
+        takes = ListParameters([METHOD, CURRENT, SEARCH, *self.also_takes])
         with _reading(self.params) as given:
-            if problems := given.problems([SEARCH, SORT, STARS]):
-                raise InvalidFields(problems)
-            query = PARAMETERS.read(given, Caller(self.viewer.rater, self.viewer.method))
+            query = takes.read(given, Caller(self.viewer.rater, self.viewer.method))
         return replace(query, n=self.size, offset=(self.page - 1) * self.size, spread=True)
 
     @property

@@ -27,7 +27,7 @@ def start(request: HttpRequest) -> HttpResponse:
     viewer, text, shown = viewer_of(request), search_text(request.GET), _shown(request.GET)
     taste = viewer.taste
     if text:
-        films = browsing.browse(Query(OFFERED), text).films
+        films = browsing.best_matches(text, OFFERED)
     else:
         films = starters.offer(taste, OFFERED, shown) or starters.offer(taste, OFFERED)
     favourites = [film for film, stars in taste.ratings.items() if stars >= LIKED]

@@ -19,7 +19,7 @@ BRICK, KUBRICK_DOCUMENTARY = 900_001, 900_002
 
 
 def search(words, sort=""):
-    page = browsing.browse(Query(100), words, sort)
+    page = browsing.browse(Query(100, text=words, sort=sort))
     return [film.id for film in page.films], [person.name for person in page.people], page.note
 
 
@@ -43,7 +43,7 @@ def test_a_title_is_not_crowded_by_names_that_are_only_alike(with_facts):
 
 def test_a_surname_that_is_a_plain_word_gives_titles_first(with_facts):
     sample_facts.write({MATRIX: Facts(cast=("Ringo Star",))})
-    page = browsing.browse(Query(100), "star")
+    page = browsing.browse(Query(100, text="star"))
     assert all("Star" in film.title for film in page.films[:6])
     assert MATRIX in [film.id for film in page.films]
 

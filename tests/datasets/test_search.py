@@ -133,11 +133,11 @@ def test_a_new_process_takes_the_index_from_the_cache(catalogue, django_assert_n
     ],
 )
 def test_a_search_without_a_good_match_says_so(catalogue, text, ids, note):
-    page = browsing.browse(Query(), text)
+    page = browsing.browse(Query(text=text))
     assert [film.id for film in page.films] == ids
     assert page.note.startswith(note) and bool(page.note) == bool(note)
 
 
 def test_a_sorted_search_leaves_out_films_that_are_only_spelled_alike(catalogue):
-    assert [film.id for film in browsing.browse(Query(), "heat").films] == [6, 8, 7]
-    assert [film.id for film in browsing.browse(Query(), "heat", "newest").films] == [6, 8]
+    assert [film.id for film in browsing.browse(Query(text="heat")).films] == [6, 8, 7]
+    assert [film.id for film in browsing.browse(Query(text="heat", sort="newest")).films] == [6, 8]

@@ -12,10 +12,13 @@ from movies.services.list_parameters.values import (
     Choice,
     Given,
     Parameter,
+    SearchText,
     Share,
+    StarRating,
     Switch,
     Whole,
 )
+from movies.services.lists import browsing, my_ratings
 from movies.services.lists.queries import LIST_SIZE, MAX_OFFSET, MAX_RESULTS, Filters, Query
 
 N = Parameter("n", Whole(1, MAX_RESULTS), "How many results.", flag="-n")
@@ -33,6 +36,18 @@ CURRENT = Parameter(
 )
 SPREAD = Parameter("spread", Switch(), "Keep one franchise from filling the top, as the pages do.")
 PARTS = Parameter("parts", Switch(), "Add every term of each score.")
+SEARCH = Parameter(
+    "q",
+    SearchText(),
+    "A title, perhaps with a year, or a person or a series. Typos and accents are forgiven.",
+)
+FILM_SORT = Parameter(
+    "sort", Choice("sort", browsing.SORTS), "The order. By default by match, or else by fame."
+)
+RATING_SORT = Parameter(
+    "sort", Choice("sort", my_ratings.SORTS), "The order. By default the latest come first."
+)
+STARS = Parameter("stars", StarRating(), "Only ratings of these stars.")
 
 
 @dataclass(frozen=True)
@@ -60,6 +75,9 @@ class ListParameters:
                 current=given.one(CURRENT, None),
                 spread=given.one(SPREAD, False),
                 parts=given.one(PARTS, False),
+                text=given.one(SEARCH, ""),
+                sort=given.one(RATING_SORT if RATING_SORT in self.settings else FILM_SORT, ""),
+                stars=given.one(STARS, None),
                 filters=self._read_filters(given, caller),
             )
         except InvalidFields:

@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from movies.errors import InvalidFields, InvalidInput
 from movies.services.base.inputs import check_choice
+from movies.stars import half_stars
 
 T = TypeVar("T", covariant=True)
 Default = TypeVar("Default")
@@ -138,6 +139,24 @@ class Text(Kind[str]):
 
     def schema(self) -> JsonSchema:
         return {"type": "string", "minLength": 1, "maxLength": self.longest}
+
+
+class SearchText(Text):
+    """Words to search for. A blank is no error, since an empty search box sends one."""
+
+    def split(self, text: str) -> list[str]:
+        return [text.strip()] if text.strip() else []
+
+
+class StarRating(Kind[float]):
+    json_types = (int, float)
+    described_as = "a number of stars"
+
+    def read(self, text: str) -> float:
+        return half_stars(text) / 2
+
+    def schema(self) -> JsonSchema:
+        return {"type": "number", "minimum": 0.5, "maximum": 5, "multipleOf": 0.5}
 
 
 class FilmNames(Text):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from movies.services.base.inputs import check_choice
 from movies.services.base.memo import PerProcess
 from movies.services.catalogue import people, search, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
@@ -38,12 +37,12 @@ class FilmPage:
     name_leads: bool = False  # one of them fits better than any title
 
 
-def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
-    """Return a page of films. Without a `sort`, a search is in order of match, the rest of fame."""
-    snapshot = snapshots.current()
+def browse(query: Query) -> FilmPage:
+    """Return a page of films. Without a sort, a search goes by match, and all else by fame."""
+    snapshot, sort = snapshots.current(), query.sort
     allowed = query.filters.allowed(snapshot)
-    if text.strip():
-        matches = search.matches(snapshot, text, allowed)
+    if query.text.strip():
+        matches = search.matches(snapshot, query.text, allowed)
         positions = matches.positions
         if sort:
             positions = order(snapshot, sort)[np.isin(order(snapshot, sort), matches.closest)]
@@ -56,6 +55,11 @@ def browse(query: Query, text: str = "", sort: str = "") -> FilmPage:
         )
     everything = order(snapshot, sort or "popular")
     return page(snapshot, everything[allowed[everything]], query)
+
+
+def best_matches(text: str, count: int) -> list[CatalogueFilm]:
+    """Return the films that a search most likely means. A blank one means none."""
+    return browse(Query(count, text=text)).films if text.strip() else []
 
 
 def in_order(movie_ids: Sequence[int], query: Query) -> FilmPage:
@@ -74,7 +78,6 @@ def page(snapshot: Snapshot, positions: np.ndarray, query: Query) -> FilmPage:
 
 def order(snapshot: Snapshot, sort: str) -> np.ndarray:
     """Return every catalogue position, in this order."""
-    check_choice("sort", sort, SORTS)
     return snapshot.derive(_orders[sort], lambda: _sorted(snapshot, sort), snapshot.crowd_revision)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from movies.models import Rater
-from movies.services.base.inputs import check_choice
 from movies.services.catalogue import search, snapshots
 from movies.services.catalogue.arrays import CatalogueFilm
 from movies.services.lists import browsing
@@ -13,7 +12,6 @@ from movies.services.lists.browsing import FilmPage
 from movies.services.lists.queries import Query
 from movies.services.ratings import tastes
 from movies.services.ratings.tastes import Taste
-from movies.stars import half_stars
 
 SORTS = {
     "recent": "Recently rated",
@@ -39,32 +37,23 @@ class RatedPage:
     has_more: bool
 
 
-def page(
-    rater: Rater, query: Query, *, sort: str = "recent", text: str = "", stars: object = None
-) -> RatedPage:
+def page(rater: Rater, query: Query) -> RatedPage:
     """Return what `select` does for a member, with each film's stars and date."""
     taste = tastes.of(rater)
-    found = select(taste, query, sort=sort, text=text, stars=stars)
-    when = dates(rater, [film.id for film in found.films])
-    rated = [Rated(film, taste.ratings[film.id], when.get(film.id)) for film in found.films]
-    return RatedPage(rated, found.count, found.has_more)
+    selected = select(taste, query)
+    date_of = dates(rater, [film.id for film in selected.films])
+    rated = [Rated(film, taste.ratings[film.id], date_of.get(film.id)) for film in selected.films]
+    return RatedPage(rated, selected.count, selected.has_more)
 
 
-def select(
-    taste: Taste, query: Query, *, sort: str = "recent", text: str = "", stars: object = None
-) -> FilmPage:
-    """Return a page of the rated films, narrowed by a search or by stars if those are given."""
-    check_choice("sort", sort, SORTS)
-    snapshot, given = snapshots.current(), taste.ratings
-    ids = list(reversed(list(given)))
-    if stars is not None:
-        wanted = half_stars(stars) / 2
-        ids = [film for film in ids if given[film] == wanted]
+def select(taste: Taste, query: Query) -> FilmPage:
+    """Return a page of the rated films, narrowed by the query's search, stars and filters."""
+    snapshot, given, sort = snapshots.current(), taste.ratings, query.sort or "recent"
+    ids = [film for film in reversed(list(given)) if query.stars in (None, given[film])]
     allowed = query.filters.within(ids).allowed(snapshot)
-    if text.strip():
-        allowed = snapshot.catalogue.mask(
-            snapshot.catalogue.ids[search.find(snapshot, text, allowed)]
-        )
+    if query.text.strip():
+        matching = search.find(snapshot, query.text, allowed)
+        allowed = snapshot.catalogue.mask(snapshot.catalogue.ids[matching])
     if sort in browsing.SORTS:
         positions = browsing.order(snapshot, sort)
     else:

@@ -87,6 +87,10 @@ class Query:
     parts: bool = False  # the answer gives every term of each score
     neighbors_used: int | None = None  # the neighbourhood size of `binary` or `centered`
     current: float | None = None  # in place of the taste's own share of what is current
+    # These three are for lists that no model ranks: `browsing` and `my_ratings`.
+    text: str = ""  # to search for
+    sort: str = ""  # one of the list's own `SORTS`
+    stars: float | None = None  # only the films with this rating
 
     def __post_init__(self) -> None:
         check_method(self.method)

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from benchmarks import builds, fan_out, queries, scenarios, sites
+from benchmarks import builds, connections, events, fan_out, people, queries, scenarios, sites
 from benchmarks.measure import reset_blas
 from benchmarks.report import line, table
 
@@ -17,6 +17,9 @@ PARTS = {
     "postgresql": sites.postgresql,
     "fan-out": fan_out.run,
     "scenarios": scenarios.run,
+    "events": events.run,
+    "people": people.run,
+    "connections": connections.run,
     "huge": sites.huge,
 }
 

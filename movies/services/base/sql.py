@@ -6,16 +6,17 @@ from typing import Any, TypeVar
 from django.db import connection
 
 T = TypeVar("T")
+Params = Sequence[Any]  # whatever the database's driver takes, which differs between the two
 
 
-def rows(query: str, params: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+def rows(query: str, params: Params = ()) -> list[tuple[Any, ...]]:
     """Return all of a query's rows. Only the query knows the types of its columns."""
     with connection.cursor() as cursor:
         cursor.execute(query, params)
         return cursor.fetchall()
 
 
-def execute(query: str, params: Sequence[object] = ()) -> None:
+def execute(query: str, params: Params = ()) -> None:
     with connection.cursor() as cursor:
         cursor.execute(query, params)
 
@@ -30,7 +31,7 @@ def integers(values: Iterable[int]) -> str:
     return ", ".join([f"{value:d}" for value in values])
 
 
-def execute_many(query: str, params: Sequence[Sequence[object]]) -> None:
+def execute_many(query: str, params: Sequence[Params]) -> None:
     if params:
         with connection.cursor() as cursor:
             cursor.executemany(query, params)

@@ -145,7 +145,7 @@ class Schema(AutoSchema):
     def _reference(self, shape: type, mode: JsonSchemaMode = "validation") -> JsonSchemaValue:
         """Return a type's schema, in which each class is a reference to a registered component."""
         # Inside a list, the outermost class too becomes a reference, and takes the configuration.
-        adapter = TypeAdapter[object](GenericAlias(list, shape), config=CONFIG)
+        adapter: TypeAdapter[object] = TypeAdapter(GenericAlias(list, shape), config=CONFIG)
         schema = adapter.json_schema(
             ref_template=COMPONENT, schema_generator=PlainJsonSchema, mode=mode
         )

@@ -4,7 +4,6 @@ from django.apps.registry import Apps
 from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations, models
-from django.db.models import Model
 from django.utils import timezone
 
 from movies.models.site import new_token
@@ -30,7 +29,7 @@ def keep_top_lists(apps: Apps, schema_editor: object) -> None:
 
 def tidy_genres(apps: Apps, schema_editor: object) -> None:
     """Make IMAX a tag, and make one genre of names that differ only in letter case."""
-    first_named: dict[str, Model] = {}
+    first_named: dict[str, int] = {}
     for genre in apps.get_model("movies", "Genre").objects.order_by("pk"):
         name = genre.name.casefold()
         if name == "imax":
@@ -38,9 +37,10 @@ def tidy_genres(apps: Apps, schema_editor: object) -> None:
                 film.tags = list(dict.fromkeys([*film.tags, "imax"]))
                 film.save(update_fields=["tags"])
         elif name in first_named:
-            first_named[name].movies.add(*genre.movies.all())
+            for film in genre.movies.all():
+                film.genres.add(first_named[name])
         else:
-            first_named[name] = genre
+            first_named[name] = genre.pk
             continue
         genre.delete()
         sites = apps.get_model("movies", "Site").objects

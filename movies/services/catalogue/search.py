@@ -97,7 +97,8 @@ def matches(snapshot: Snapshot, text: str, allowed: np.ndarray) -> Matches:
     hits = index.search(text, fame.of_titles)
     persons = _worth_offering(_matching_people(snapshot, text, hits), hits)
     series = _worth_offering(_matching_series(snapshot, text, fame.of_series), hits)
-    if not hits.as_typed.any() and not any(name.as_typed for name in (*persons, *series)):
+    is_name_as_typed = any(one.as_typed for one in persons) or any(one.as_typed for one in series)
+    if not hits.as_typed.any() and not is_name_as_typed:
         persons = _people_with_title(snapshot, text, index, fame.of_titles) or persons
     names: list[_Name] = [*persons, *series]
     positions, as_typed = _merged(snapshot, hits, names, fame.by_position)

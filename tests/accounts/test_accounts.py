@@ -133,6 +133,7 @@ def test_a_client_cannot_choose_its_address(
     assert other.status_code == (302 if other_is_let_in else 429)
 
 
+@pytest.mark.slow
 def test_sign_up_is_throttled():
     tries = attempts.SIGN_UPS_BY_ADDRESS.tries
     answers = [sign_up(Client(), f"member{n}").status_code for n in range(tries + 1)]

@@ -13,7 +13,7 @@ WHO_MAY = [
     (r"GET (movies|people|similar|genres|collections|feeds)/.*", EVERYONE),
     (r"(GET|POST) (recommendations|starters)/", EVERYONE),
     (r"\w+ (me|collections|nights)/.*", {"member", "staff"}),
-    (r"\w+ (service|top-lists)/.*", {"service", "staff"}),
+    (r"\w+ (service|top-lists)/.*|GET /metrics", {"service", "staff"}),
     (r"\w+ (rebuilds|servers|versions|raters|missing-films|twins)/.*", {"staff"}),
 ]
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pytest
 from django.core.management import call_command
@@ -71,7 +72,8 @@ def test_every_body_that_the_reference_page_prefills_works(admin):
     for path, methods in document()["paths"].items():
         for method, described in methods.items():
             content = described.get("requestBody", {}).get("content", {})
-            if "application/json" not in content:
+            # These need a connected service, which no example can name.
+            if "application/json" not in content or re.search("/(servers|links|letterboxd)/", path):
                 continue
             names = {"id": batch if "imports" in path else shelf, "movie": ALIEN, "name": "x"}
             if "{number}" in path:

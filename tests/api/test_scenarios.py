@@ -158,12 +158,18 @@ def test_rotation_lowers_only_what_this_user_ignored_often(service, rated):
         assert {item for item, part in parts if part["label"] == "rotation"} == lowered
 
 
+def places(kind, listed):
+    return sum(place for place, item in enumerate(listed) if item in kind)
+
+
 def test_similar_items_lean_to_the_user_and_leave_out_what_they_rated(service, rated):
     basket = {"like": [SPACE[0], LOVE[0]], "n": 100}
     anyones = scores(service.post("service/similar/", basket))
     for user, kind in [("u0", SPACE), ("u1", LOVE)]:
         answer = service.post("service/similar/", {**basket, "user": user})
-        assert set(items(answer)[:3]) < set(kind)
+        for_anyone = [item for item in anyones if item in scores(answer)]
+        assert items(answer)[0] in kind
+        assert places(kind, items(answer)) < places(kind, for_anyone)
         assert all(
             anyones[item] <= score <= 2 * anyones[item] for item, score in scores(answer).items()
         )

@@ -38,10 +38,12 @@ def application():
             signal.connect(close_old_connections)
 
 
+@pytest.mark.slow
 def test_the_schema_is_valid_and_made_without_warnings(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yml")
 
 
+@pytest.mark.slow
 def test_the_schema_is_served_as_json_and_yaml(client):
     assert client.get("/api/schema/").json()["paths"].keys() == document()["paths"].keys()
     assert client.get("/api/schema/?format=yaml").text.startswith("openapi: 3.")

@@ -137,6 +137,7 @@ def test_a_bad_rating_is_reported_by_row_and_adds_no_user(stocked, row, code, ca
     assert cause in error["detail"] and not Rater.objects.filter(key="v").exists()
 
 
+@pytest.mark.slow
 def test_ten_thousand_rows_take_few_queries_and_one_more_is_refused(service):
     catalogue = [{"id": f"i{n}", "genres": [f"g{n % 9}"]} for n in range(10_000)]
     rows = [{"user": f"u{n % 6000}", "item": f"i{n}", "stars": 4} for n in range(10_000)]

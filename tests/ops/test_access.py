@@ -33,7 +33,7 @@ AUDIENCES = [
     (STAFF, "api/v1/rebuilds/* api/v1/versions/* api/v1/raters/* api/v1/missing-films/"),
     (STAFF, "api/v1/twins/* api/v1/servers/*"),
     (MEMBERS, "connections/* posters/{}/"),
-    (EVERYONE, "accounts/login/code/"),
+    (MEMBERS, "accounts/login/code/"),  # a visitor with no code is sent back to log in
     (MEMBERS, "films/{}/request/"),
     (NOBODY_BY_DEFAULT, "accounts/login/servers/{}/"),
     (EVERYONE, "api/v1/movies/ api/v1/movies/{}/ api/v1/movies/{}/similar/ api/v1/similar/"),

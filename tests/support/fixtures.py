@@ -24,8 +24,12 @@ def pytest_collection_modifyitems(items):
         if fixtures & REAL_PROCESSES:
             item.add_marker("slow")
             item.add_marker("processes")
-        if fixtures & {"db", "transactional_db"} or item.get_closest_marker("django_db"):
+        marker = item.get_closest_marker("django_db")
+        if fixtures & {"db", "transactional_db"} or marker:
             item.add_marker("database")
+        # These commit, mostly to run a job, and the database has to be emptied after each.
+        if "transactional_db" in fixtures or (marker and marker.kwargs.get("transaction")):
+            item.add_marker("commits")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -22,11 +22,13 @@ from movies.models import (
     ModelVersion,
     Movie,
     Offer,
+    PendingFacts,
     Person,
     Server,
 )
 from movies.services.catalogue import facts, films, snapshots
 from movies.services.curation import merging, twins
+from movies.services.datasets import fact_writes
 from movies.services.imports import applying, exports, uploads
 from movies.services.lists import recommending
 from movies.services.lists.queries import Query
@@ -101,6 +103,13 @@ def test_every_table_that_points_to_a_film_follows_it(two_heats, make_member):
     expected["movies.MemberFilm.movie"] -= 1  # no member added the film that stays
     assert rows(HEAT) == expected
     assert not any(rows(TWIN).values())
+
+
+def test_facts_that_were_waiting_for_the_twin_reach_the_film(two_heats):
+    PendingFacts.objects.create(origin="club", values={TWIN: {"language": "es"}})
+    merging.merge(TWIN, HEAT)
+    fact_writes.write_due(lambda done: None)
+    assert Movie.objects.get(pk=HEAT).language == "es"
 
 
 def test_the_film_keeps_its_facts_and_gains_the_twins(two_heats):

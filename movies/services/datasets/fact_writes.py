@@ -10,7 +10,7 @@ from collections.abc import Callable
 from django.db.models import QuerySet
 
 from movies.formats.facts import NO_FACTS
-from movies.models import Dataset, Movie, PendingFacts
+from movies.models import Dataset, MergedFilm, Movie, PendingFacts
 from movies.services.base import bulk_writer, sql
 from movies.services.catalogue import facts, films
 from movies.services.catalogue.facts import Source
@@ -47,8 +47,14 @@ def write_due(progress: Callable[[float], None]) -> None:
     batches = bulk_writer.AdaptiveBatches(FILMS_A_PART)
     for done, part_id in enumerate(part_ids, 1):
         for part in due().filter(pk=part_id):
-            values_of = {int(movie_id): values for movie_id, values in part.values.items()}
             with batches.take():
+                # Staff may have merged a film away since its facts were set aside.
+                merged = MergedFilm.objects.filter(pk__in=list(part.values))
+                merged_into = dict(merged.values_list("pk", "movie"))
+                values_of = {
+                    merged_into.get(int(movie_id), int(movie_id)): values
+                    for movie_id, values in part.values.items()
+                }
                 facts.write_values(values_of, Source.DATASET, part.origin)
                 part.delete()
                 if part_id == part_ids[-1]:

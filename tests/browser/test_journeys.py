@@ -141,7 +141,7 @@ def test_two_people_hold_a_movie_night_from_a_collection(open_browser):
     guest.get_by_role("button", name="Join").click()
     expect(host.get_by_label("People")).to_contain_text("guest")
     host.get_by_text("Filters", exact=True).click()
-    host.get_by_label("Collection").select_option("On our shelf")
+    host.get_by_label("Collection", exact=True).select_option("On our shelf")
     expect(host.locator(".card")).to_have_count(2)
     assert sorted(titles(host)) == ["Aliens", "Heat"]
     expect(card(host, HEAT).locator(".fits")).to_contain_text(re.compile(r"host\d+%guest\d+%"))

@@ -23,7 +23,6 @@ def pytest_collection_modifyitems(items):
         fixtures = set(item.fixturenames)
         if fixtures & REAL_PROCESSES:
             item.add_marker("slow")
-            item.add_marker("processes")
         marker = item.get_closest_marker("django_db")
         if fixtures & {"db", "transactional_db"} or marker:
             item.add_marker("database")

@@ -45,7 +45,7 @@ def test_the_reference_page_works_offline_under_the_content_policy(make_host, br
         lambda sent: sent.url.startswith((serve.url, "data:")) or trouble.append(sent.url),
     )
     policy = page.goto(f"{serve.url}/api/docs/").headers["content-security-policy"]
-    page.get_by_text("The catalogue's genres and decades").click()
+    page.get_by_text("The catalogue's genres").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"decades"', timeout=120_000)

@@ -83,7 +83,7 @@ def measure() -> None:
     cache.clear()  # so that this process has to build every index itself
     client, pages = _member(), _pages()
     peak, _ = with_peak(lambda: [_open(client, address) for address in pages.values()])
-    searches = [_cpu_time(partial(browsing.browse, Query(24), text)) for text in _searches()]
+    searches = [_cpu_time(partial(browsing.browse, Query(24, text=text))) for text in _searches()]
     figures = {
         "memory": {"peak": peak, "settled": resident()},
         "search": {"median": np.median(searches), "p95": np.percentile(searches, 95)},

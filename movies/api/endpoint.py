@@ -14,6 +14,7 @@ request, and the schema is made from them.
 """
 
 from collections.abc import Callable, Collection
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from types import MethodType
@@ -125,7 +126,7 @@ class Operation:
         if "body" not in self.types and not request.content_type.startswith("application/json"):
             return {}
         if isinstance(request.data, QueryDict):
-            form = request.data.copy()
+            form = copy(request.data)  # its own `copy` is deep, which fails for a file on disk
             form.pop("csrfmiddlewaretoken", None)
             refuse_unknown(form, self.body.model_fields)
             for blank in [name for name, values in form.lists() if values == [""]]:

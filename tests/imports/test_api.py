@@ -110,3 +110,9 @@ def test_an_undo_that_is_left_to_a_job_claims_no_counts(api, ann, monkeypatch):
     monkeypatch.setattr("movies.formats.limits.REQUEST_ROWS", 1)
     answer = shaped(api.post(f"{IMPORTS}{batch.pk}/undo/"))
     assert answer == {"busy": True, "reverted": None, "left": None}
+
+
+def test_an_upload_that_is_too_large_to_keep_in_memory_is_read(api, settings):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 100
+    response = upload(api, RATINGS)
+    assert (response.status_code, response.json()["state"]) == (201, "preview")

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from types import GenericAlias, NoneType, UnionType
-from typing import Union, get_args, get_origin
+from typing import Any, Union, get_args, get_origin
 
 from drf_spectacular.drainage import warn
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -145,7 +145,8 @@ class Schema(AutoSchema):
     def _reference(self, shape: type, mode: JsonSchemaMode = "validation") -> JsonSchemaValue:
         """Return a type's schema, in which each class is a reference to a registered component."""
         # Inside a list, the outermost class too becomes a reference, and takes the configuration.
-        adapter: TypeAdapter[object] = TypeAdapter(GenericAlias(list, shape), config=CONFIG)
+        in_a_list: Any = GenericAlias(list, shape)  # a type that exists only at run time
+        adapter = TypeAdapter[object](in_a_list, config=CONFIG)
         schema = adapter.json_schema(
             ref_template=COMPONENT, schema_generator=PlainJsonSchema, mode=mode
         )

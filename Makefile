@@ -18,7 +18,7 @@ test: $(VENV)/installed-dev
 	$(PYTEST) -n $(WORKERS) $(ARGS)
 
 quick: $(VENV)/installed-dev
-	$(PYTEST) -n auto -m "not slow and not commits" $(ARGS)
+	$(PYTEST) -n logical -m "not slow and not commits" $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
